@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(cubesim VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Performance simulator of Matmul kernels on Ascend NPUs")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(CUBESIM_TESTS "Build the tests and the benchmark" ON)
+option(CUBESIM_WERROR "Treat warnings as errors" OFF)
+# Designated initialisers leave fields to their defaults on purpose. Fused multiply-adds would make results differ
+# between processors.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+                    $<$<BOOL:${CUBESIM_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid)
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(yaml-cpp REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
+
+# Each folder is a target made of every source file below it, so a wrong dependency fails to link.
+function(cubesim_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(cubesim_${name} STATIC ${sources})
+  target_include_directories(cubesim_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+endfunction()
+
+add_subdirectory(models)
+add_subdirectory(sim)
+add_subdirectory(plots)
+add_subdirectory(cli)
+if(CUBESIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,2 @@
+# Written by `cubesim calibrate`.
+base: Ascend950PR

@@ -1,0 +1,14 @@
+// The whole job behind one call: plan, check, replay, summarize.
+#pragma once
+
+#include "models/plan.h"
+#include "models/results/result.h"
+#include "sim/machine/machine.h"
+
+namespace cubesim {
+
+// Both throw InputError for a scenario that cannot run, and KernelFault for a kernel that is wrong.
+Result simulate(const Scenario& scenario, const RunOptions& options = {});
+Result simulate(const Plan& planned, const RunOptions& options = {});
+
+}  // namespace cubesim

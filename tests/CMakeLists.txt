@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC cubesim_sim cubesim_plots GTest::gmock nlohmann_json::nlohmann_json fmt::fmt)
+target_compile_definitions(test_support PRIVATE CUBESIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                CUBESIM_BINARY="$<TARGET_FILE:cubesim>")
+
+# One executable for each folder that holds tests: tests/sim/memory becomes sim_memory_test.
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM test_files REPLACE "/[^/]*$" "" OUTPUT_VARIABLE test_folders)
+list(REMOVE_DUPLICATES test_folders)
+foreach(folder IN LISTS test_folders)
+  string(REPLACE "/" "_" name "${folder}_test")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support GTest::gmock_main)
+  if(folder MATCHES "^cli")
+    target_link_libraries(${name} PRIVATE cubesim_cli)
+    add_dependencies(${name} cubesim)
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+endforeach()
