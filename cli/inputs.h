@@ -1,0 +1,27 @@
+// The scenarios that a command line names.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/arguments.h"
+#include "models/scenario/document.h"
+
+namespace cubesim {
+
+struct Inputs {
+  std::vector<ScenarioDocument> documents;  // Never empty. With every --set applied.
+  std::vector<std::string> files;           // All that was read, chip files too: for Outputs.
+
+  [[nodiscard]] std::vector<Scenario> scenarios() const;
+  // For a command that takes one scenario. Refuses several, and says how to pick one.
+  [[nodiscard]] const ScenarioDocument& only_document() const;
+};
+
+inline constexpr Option kOnlyOption{"only", "NAME", "Take just the scenario of this name", true};
+
+// Reads the operands. A folder stands for the scenario files in it, by name. Obeys kSetOption and kOnlyOption where the
+// command has them.
+Inputs read_inputs(const Arguments& arguments);
+
+}  // namespace cubesim

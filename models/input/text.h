@@ -1,0 +1,25 @@
+// Users' text: reading it in any usual encoding, and showing it safely.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cubesim {
+
+// The name by which messages call a path: "-" is standard input.
+std::string display_name(const std::string& path);
+
+// The bytes of a file, up to Limit::kFileMib. The path "-" is standard input. Throws InputError.
+std::string read_file(const std::string& path);
+
+// UTF-8 with LF line ends, from UTF-8, UTF-16 or UTF-32 with any line ends. Throws InputError for binary data.
+std::string decode_text(std::string_view bytes, const std::string& file_name);
+
+// With U+FFFD in place of whatever is not UTF-8.
+std::string valid_utf8(std::string_view text);
+// With control characters spelt out, so that a terminal does not obey them. Line feeds stay.
+std::string printable(std::string_view text);
+// For a message: printable, on one line, cut short if long, and in single quotes.
+std::string in_quotes(std::string_view text);
+
+}  // namespace cubesim
