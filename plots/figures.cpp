@@ -1,0 +1,35 @@
+#include "plots/figures.h"
+
+#include <algorithm>
+
+namespace cubesim {
+
+Microseconds path_time(const Result& result, Cause cause) {
+  return result.counters.critical_path[cause] / result.scenario.chip.clock;
+}
+
+std::vector<Microseconds> conflict_stall_by_tensor(const Result& result) {
+  Cycles total;
+  for (const CoreCounters& core : result.counters.cores) total += core.conflict_stall;
+  const Microseconds mean{result.summary["address_conflict_stall_us"]};
+  std::vector<Microseconds> stalls(result.tensors.size());
+  for (const CoreCounters& core : result.counters.cores) {
+    for (std::size_t tensor = 0; tensor < std::min(stalls.size(), core.conflict_stall_by_tensor.size()); ++tensor) {
+      stalls[tensor] += mean * ratio(core.conflict_stall_by_tensor[tensor], total);
+    }
+  }
+  return stalls;
+}
+
+double gain_over(const Result& baseline, const Result& other) {
+  return ratio(baseline.duration() - other.duration(), baseline.duration());
+}
+
+bool uses(const Result& result, CoreKind kind) {
+  return std::ranges::any_of(result.counters.cores,
+                             [kind](const CoreCounters& core) { return core.core.kind == kind; });
+}
+
+double gigabytes_per_second(BytesPerCycle rate, Gigahertz clock) { return rate.count * clock.count; }
+
+}  // namespace cubesim

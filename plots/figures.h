@@ -1,0 +1,23 @@
+// Figures that several outputs derive from a result.
+#pragma once
+
+#include <vector>
+
+#include "models/results/result.h"
+
+namespace cubesim {
+
+Microseconds path_time(const Result& result, Cause cause);
+
+// Each tensor's part of address_conflict_stall_us, in the order of Result::tensors.
+std::vector<Microseconds> conflict_stall_by_tensor(const Result& result);
+
+// The share of the baseline's time that `other` saves. Negative when it is slower.
+double gain_over(const Result& baseline, const Result& other);
+
+bool uses(const Result& result, CoreKind kind);
+
+// Decimal, as on data sheets. The profiler's "GB/s" is 2^30 bytes a second.
+double gigabytes_per_second(BytesPerCycle rate, Gigahertz clock);
+
+}  // namespace cubesim

@@ -1,0 +1,77 @@
+#include "plots/json/result_json.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "models/scenario/writer.h"
+#include "plots/figures.h"
+#include "plots/text/safe_text.h"
+
+namespace cubesim {
+namespace {
+
+using ResultJson = nlohmann::ordered_json;
+
+constexpr int kResultVersion = 1;
+constexpr const char* kStallsByTensorKey = "address_conflict_stall_by_tensor_us";
+
+void put_figures(ResultJson& object, const std::vector<Figure>& figures) {
+  for (const Figure& figure : figures) {
+    object[std::string(figure.key)] = figure.whole ? ResultJson(std::llround(figure.value)) : ResultJson(figure.value);
+  }
+}
+
+ResultJson by_tensor_object(const Result& result, std::vector<Microseconds> times) {
+  times.resize(result.tensors.size());
+  ResultJson object = ResultJson::object();
+  for (std::size_t tensor = 0; tensor < times.size(); ++tensor) {
+    object[result.tensors[tensor].name] = times[tensor].count;
+  }
+  return object;
+}
+
+ResultJson core_object(const Result& result, const CoreCounters& core) {
+  const Chip& chip = result.scenario.chip;
+  ResultJson object;
+  object["core"] = core.core.index;
+  object["kind"] = name_of(core.core.kind);
+  object["time_us"] = (core.time() / chip.clock).count;
+  put_figures(object, core_figures(chip, result.counters, core));
+  std::vector<Microseconds> stalls;
+  for (const Cycles stall : core.conflict_stall_by_tensor) stalls.push_back(stall / chip.clock);
+  object[kStallsByTensorKey] = by_tensor_object(result, stalls);
+  return object;
+}
+
+ResultJson result_object(const Result& result) {
+  ResultJson object;
+  object["version"] = kResultVersion;
+  object["name"] = result.scenario.name;
+  object["scenario"] = ResultJson::parse(valid_utf8(to_json_text(result.scenario)));
+  put_figures(object["summary"], result.summary.figures);
+  object["summary"]["bound"] = result.summary.bound;
+  for (const Cause cause : kCauses) {
+    object["critical_path"][std::string(name_of(cause)) + "_us"] = path_time(result, cause).count;
+  }
+  object[kStallsByTensorKey] = by_tensor_object(result, conflict_stall_by_tensor(result));
+  object["cores"] = ResultJson::array();
+  for (const CoreCounters& core : result.counters.cores) object["cores"].push_back(core_object(result, core));
+  object["warnings"] = result.warnings;
+  return object;
+}
+
+std::string result_file(const ResultJson& json) {
+  return json.dump(2, ' ', false, ResultJson::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::string result_json(const Result& result) { return result_file(result_object(result)); }
+
+std::string results_json(std::span<const Result> results) {
+  ResultJson array = ResultJson::array();
+  for (const Result& result : results) array.push_back(result_object(result));
+  return result_file(array);
+}
+
+}  // namespace cubesim

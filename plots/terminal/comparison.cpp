@@ -1,0 +1,84 @@
+#include "plots/terminal/comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "plots/figures.h"
+#include "plots/text/comparison_rows.h"
+#include "plots/text/explanation.h"
+#include "plots/text/safe_text.h"
+#include "plots/text/scenario_text.h"
+#include "plots/text/table.h"
+#include "plots/units_text.h"
+
+namespace cubesim {
+namespace {
+
+constexpr std::size_t kComparisonIndent = 2;
+
+std::string shared_facts_section(std::span<const Result> results) {
+  Table table({{""}, {""}});
+  for (const Fact& fact : scenario_facts(results.front())) {
+    const auto has_fact = [&](const Result& result) {
+      return std::ranges::count(scenario_facts(result), fact.value, &Fact::value) > 0;
+    };
+    if (std::ranges::all_of(results, has_fact)) table.add_row({fact.label, fact.value});
+  }
+  return table.text(kComparisonIndent);
+}
+
+std::string gains_section(std::span<const Result> results, const RunNames& names) {
+  Table table({{"#"}, {"Run"}, {"task duration", Align::kRight}, {"gain", Align::kRight}, {"bound"}});
+  for (std::size_t run = 0; run < results.size(); ++run) {
+    table.add_row({std::to_string(run + 1), names.own[run], to_text(results[run].duration()),
+                   run == 0 ? "baseline" : change_text(gain_over(results.front(), results[run])),
+                   results[run].summary.bound});
+  }
+  return table.text(kComparisonIndent);
+}
+
+std::string changes_section(std::span<const Result> results, const RunNames& names) {
+  constexpr std::size_t kRoomForNames = 64;
+  std::size_t width = 0;
+  for (const std::string& name : names.own) width += display_width(name);
+  std::vector<Table::Column> columns{{"What changed"}};
+  for (const std::string& name : names.own) {
+    columns.push_back({width <= kRoomForNames ? name : fmt::format("#{}", columns.size()), Align::kRight});
+  }
+  Table table(columns);
+  bool any = false;
+  for (ComparisonRow& row : comparison_rows(results)) {
+    if (!row.changed) continue;
+    any = true;
+    row.cells.insert(row.cells.begin(), row.key);
+    table.add_row(row.cells);
+  }
+  return any ? table.text(kComparisonIndent) : wrapped("No figure changed.", kComparisonIndent);
+}
+
+std::string verdict(const Result& baseline, const Result& other, const std::string& name, double model_error) {
+  std::string text = difference_sentences(baseline, other, terminal_safe(name));
+  const double gain = gain_over(baseline, other);
+  if (gain != 0 && std::abs(gain) < model_error) {
+    text += fmt::format(" The difference is smaller than the model's mean error of {}, so confirm it on a device.",
+                        percent_text(model_error));
+  }
+  return wrapped(text);
+}
+
+}  // namespace
+
+std::string comparison_text(std::span<const Result> results, double model_error) {
+  const RunNames names = run_names(results);
+  std::string text =
+      fmt::format("{}\n{}\n{}\n{}", names.shared.empty() ? "Comparison" : terminal_safe(names.shared),
+                  shared_facts_section(results), gains_section(results, names), changes_section(results, names));
+  for (std::size_t run = 1; run < results.size(); ++run) {
+    text += '\n' + verdict(results.front(), results[run], names.own[run], model_error);
+  }
+  return text;
+}
+
+}  // namespace cubesim

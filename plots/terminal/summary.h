@@ -1,0 +1,12 @@
+// What `run` prints for one result. Warnings are not in it: they go to standard error.
+#pragma once
+
+#include <string>
+
+#include "models/results/result.h"
+
+namespace cubesim {
+
+std::string summary_text(const Result& result);
+
+}  // namespace cubesim

@@ -1,0 +1,29 @@
+// Users' text, made safe for each place where it is shown.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace cubesim {
+
+// Bytes that are not UTF-8 become U+FFFD.
+std::string valid_utf8(std::string_view text);
+
+// One line that cannot steer a terminal: control and direction characters are spelled out, as in "\x1b".
+std::string terminal_safe(std::string_view text);
+
+// Columns on a terminal: two for a Chinese character, none for a combining mark.
+std::size_t display_width(std::string_view text);
+
+// A CSV cell that a spreadsheet keeps as text: quoted where needed, and with an apostrophe before a leading =, +, - or
+// @. Numbers do not go through it.
+std::string csv_cell(std::string_view text);
+
+// A JSON string, with its quotes.
+std::string json_string(std::string_view text);
+
+// Breaks a paragraph at spaces into lines of at most `width` columns, each indented and ended with a newline.
+std::string wrapped(std::string_view paragraph, std::size_t indent = 0, std::size_t width = 100);
+
+}  // namespace cubesim

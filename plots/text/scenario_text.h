@@ -1,0 +1,27 @@
+// A resolved scenario in a few lines.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/results/result.h"
+
+namespace cubesim {
+
+struct Fact {
+  std::string label;
+  std::string value;
+};
+
+// The chip, the workload, and for a Matmul its tiling and schedule. The values may hold users' text.
+std::vector<Fact> scenario_facts(const Result& result);
+
+// Names that tell runs apart, without the words that they all start with.
+struct RunNames {
+  std::string shared;
+  std::vector<std::string> own;
+};
+RunNames run_names(std::span<const Result> results);
+
+}  // namespace cubesim
