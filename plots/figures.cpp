@@ -25,9 +25,8 @@ double gain_over(const Result& baseline, const Result& other) {
   return ratio(baseline.duration() - other.duration(), baseline.duration());
 }
 
-bool uses(const Result& result, CoreKind kind) {
-  return std::ranges::any_of(result.counters.cores,
-                             [kind](const CoreCounters& core) { return core.core.kind == kind; });
+std::ptrdiff_t cores_used(const Result& result, CoreKind kind) {
+  return std::ranges::count(result.counters.cores, kind, [](const CoreCounters& core) { return core.core.kind; });
 }
 
 double gigabytes_per_second(BytesPerCycle rate, Gigahertz clock) { return rate.count * clock.count; }

@@ -15,7 +15,8 @@ std::vector<Microseconds> conflict_stall_by_tensor(const Result& result);
 // The share of the baseline's time that `other` saves. Negative when it is slower.
 double gain_over(const Result& baseline, const Result& other);
 
-bool uses(const Result& result, CoreKind kind);
+std::ptrdiff_t cores_used(const Result& result, CoreKind kind);
+inline bool uses(const Result& result, CoreKind kind) { return cores_used(result, kind) > 0; }
 
 // Decimal, as on data sheets. The profiler's "GB/s" is 2^30 bytes a second.
 double gigabytes_per_second(BytesPerCycle rate, Gigahertz clock);

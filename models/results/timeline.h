@@ -17,6 +17,9 @@ inline constexpr std::array kActivities{Activity::kBusy,          Activity::kHbm
 template <typename Value>
 using PerActivity = EnumArray<Activity, Value, kActivities.size()>;
 
+// What an instruction does on a pipe when it is not stalled by memory.
+Activity main_activity(const Instruction& instruction, Pipe pipe);
+
 // One instruction on one pipe. `core` is an index into RunCounters::cores, and times run from the task's launch.
 struct Slice {
   int core = 0;
@@ -42,6 +45,7 @@ struct Arrow {
 };
 
 inline constexpr std::int64_t kDefaultEventLimit = 500'000;
+inline constexpr std::int64_t kReportEventLimit = 160'000;  // For all the runs of one HTML report.
 
 // The part of a run to keep.
 struct TimelineScope {

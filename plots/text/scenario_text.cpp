@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "plots/figures.h"
 #include "plots/units_text.h"
 
 namespace cubesim {
@@ -95,9 +96,7 @@ std::string tensor_phrases(const std::vector<Tensor>& tensors) {
 
 std::string chip_phrases(const Result& result) {
   const Scenario& scenario = result.scenario;
-  const auto count = [&](CoreKind kind) {
-    return std::ranges::count(result.counters.cores, kind, [](const CoreCounters& core) { return core.core.kind; });
-  };
+  const auto count = [&](CoreKind kind) { return cores_used(result, kind); };
   Phrases phrases{fmt::format("{} at {:g} GHz", scenario.chip.name, scenario.chip.clock.count)};
   phrases.add(fmt::format("{} of {} AICs", count(CoreKind::kAic), scenario.chip.aics), count(CoreKind::kAic) > 0);
   phrases.add(fmt::format("{} of {} AIVs", count(CoreKind::kAiv), scenario.chip.aivs), count(CoreKind::kAiv) > 0);
