@@ -20,7 +20,7 @@ std::span<const Command> commands() {
 
       // expand_command(),
 
-      // chips_command(),
+      chips_command(),
   };
   return kCommands;
 }

@@ -37,6 +37,7 @@ class Outputs {
  private:
   std::vector<std::string> input_files_;
   std::vector<std::unique_ptr<PendingFile>> files_;
+  std::unique_ptr<PendingFile> terminal_;
   std::vector<std::string> new_folders_;
   bool standard_output_taken_ = false;
   std::ostream nowhere_{nullptr};

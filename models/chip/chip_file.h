@@ -1,6 +1,7 @@
 // Writing a chip as a file that `chip:` accepts.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,7 +10,9 @@
 
 namespace cubesim {
 
-std::string_view name_of(Origin origin);
+inline constexpr std::array<std::string_view, 5> kOriginNames{"documented", "derived", "assumed", "fitted", "user"};
+
+constexpr std::string_view name_of(Origin origin) { return kOriginNames[static_cast<std::size_t>(origin)]; }
 
 // `base:`, then `key: value` for every fitted parameter and every one that differs from the base's. This is also the
 // form of data/fitted/.

@@ -16,7 +16,7 @@ std::string read_file(const std::string& path);
 std::string decode_text(std::string_view bytes, const std::string& file_name);
 
 // With U+FFFD in place of whatever is not UTF-8.
-std::string valid_utf8(std::string_view text);
+std::string repaired_utf8(std::string_view text);
 // With control characters spelt out, so that a terminal does not obey them. Line feeds stay.
 std::string printable(std::string_view text);
 // For a message: printable, on one line, cut short if long, and in single quotes.

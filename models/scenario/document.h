@@ -19,6 +19,8 @@ class ScenarioDocument {
   // A copy in which the dotted `key` has `value`, which is YAML. Errors about it name `flag`, such as "--set".
   [[nodiscard]] ScenarioDocument with(std::string_view key, std::string_view value, std::string_view flag) const;
   [[nodiscard]] Scenario scenario() const;  // Throws InputError.
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::vector<std::string> chip_files() const;  // Those that scenario() reads.
 
  private:
   std::shared_ptr<const Contents> contents_;

@@ -1,0 +1,36 @@
+#include "models/input/node.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "models/input/spelling.h"
+
+namespace cubesim {
+
+void Node::set_key(std::string_view name) {
+  key = name;
+  folded_key = folded(name);
+}
+
+const Node* Node::find(std::string_view name) const {
+  const auto found = std::ranges::find(children, folded(name), &Node::folded_key);
+  return found == children.end() ? nullptr : &*found;
+}
+
+Node* Node::find(std::string_view name) { return const_cast<Node*>(std::as_const(*this).find(name)); }
+
+Node& Node::add(std::string_view name, Node child) {
+  child.set_key(name);
+  return children.emplace_back(std::move(child));
+}
+
+Node map_node() { return {.kind = Node::Kind::kMap}; }
+Node list_node(std::vector<Node> items) { return {.kind = Node::Kind::kList, .children = std::move(items)}; }
+Node text_node(std::string_view text) { return {.kind = Node::Kind::kText, .text = std::string(text)}; }
+Node number_node(double value) { return {.kind = Node::Kind::kScalar, .text = fmt::format("{}", value)}; }
+Node integer_node(std::int64_t value) { return {.kind = Node::Kind::kScalar, .text = std::to_string(value)}; }
+Node boolean_node(bool value) { return {.kind = Node::Kind::kScalar, .text = value ? "true" : "false"}; }
+
+}  // namespace cubesim

@@ -1,0 +1,91 @@
+#include "models/scenario/document.h"
+
+#include <set>
+
+#include "models/chip/chip_reader.h"
+#include "models/input/text.h"
+#include "models/input/yaml_parser.h"
+#include "models/scenario/overrides.h"
+#include "models/scenario/reader.h"
+#include "models/scenario/spellings.h"
+
+namespace cubesim {
+
+struct ScenarioDocument::Contents {
+  Node root;
+};
+
+namespace {
+
+constexpr const char* kSmallestScenario =
+    "A whole scenario is two lines: `chip: Ascend910B1` and `matmul: {m: 768, n: 2048, k: 6144}`";
+
+ScenarioDocument as_document(Node root) {
+  if (root.kind != Node::Kind::kMap) {
+    throw InputError(root.where, "", "this is not a scenario, which is keys with values", kSmallestScenario);
+  }
+  respell_keys(root, "");
+  return ScenarioDocument(
+      std::make_shared<const ScenarioDocument::Contents>(ScenarioDocument::Contents{std::move(root)}));
+}
+
+}  // namespace
+
+ScenarioDocument ScenarioDocument::with(std::string_view key, std::string_view value, std::string_view flag) const {
+  auto changed = std::make_shared<Contents>(*contents_);
+  override_key(changed->root, key, value, std::string(flag));
+  return ScenarioDocument(std::move(changed));
+}
+
+Scenario ScenarioDocument::scenario() const { return read_scenario(contents_->root); }
+
+std::string ScenarioDocument::name() const {
+  Field::Places places;
+  return read_scenario_name({contents_->root, "", places});
+}
+
+std::vector<std::string> ScenarioDocument::chip_files() const {
+  Field::Places places;
+  try {
+    read_chip(Field(contents_->root, "", places)["chip"]);
+  } catch (const InputError&) {
+    // A later with() may yet supply the chip, and otherwise scenario() says what is wrong.
+  }
+  std::set<std::string> files;
+  for (const auto& place : places) {
+    if (place.second.line > 0 && place.second.file != contents_->root.where.file) files.insert(place.second.file);
+  }
+  return {files.begin(), files.end()};
+}
+
+std::vector<ScenarioDocument> parse_documents(std::string_view text, const std::string& file_name) {
+  std::vector<ScenarioDocument> documents;
+  for (Node& root : parse_yaml(text, file_name)) {
+    if (root.kind != Node::Kind::kList) {
+      documents.push_back(as_document(std::move(root)));
+      continue;
+    }
+    // JSON has no `---`, so it holds several scenarios as an array.
+    for (Node& item : root.children) documents.push_back(as_document(std::move(item)));
+  }
+  if (documents.empty()) throw InputError({file_name}, "", "the file holds no scenario", kSmallestScenario);
+  return documents;
+}
+
+std::vector<ScenarioDocument> read_documents(const std::string& path) {
+  return parse_documents(read_file(path), display_name(path));
+}
+
+std::vector<Scenario> read_scenarios(const std::string& path) {
+  std::vector<Scenario> scenarios;
+  for (const ScenarioDocument& document : read_documents(path)) scenarios.push_back(document.scenario());
+  return scenarios;
+}
+
+Scenario parse_scenario(std::string_view text, const std::string& file_name) {
+  const std::vector<ScenarioDocument> documents = parse_documents(text, file_name);
+  if (documents.size() > 1) throw InputError({file_name}, "", "this holds several scenarios", "Give just one");
+  return documents.front().scenario();
+}
+
+}  // namespace cubesim

@@ -1,0 +1,106 @@
+#include "models/scenario/spellings.h"
+
+#include <algorithm>
+#include <array>
+
+#include "models/input/field.h"
+#include "models/input/yaml_parser.h"
+#include "models/scenario/names.h"
+
+namespace cubesim {
+namespace {
+
+constexpr auto kKeySynonyms = std::to_array<Synonym>({
+    {"socVersion", "chip"},
+    {"matmul.batchNum", "batch"},
+    {"matmul.isBias", "bias"},
+    {"matmul.a.isTrans", "transpose"},
+    {"matmul.b.isTrans", "transpose"},
+    {"tiling.usedCoreNum", "cores"},
+    {"tiling.blockDim", "cores"},
+    {"tiling.singleCoreM", "single_core.m"},
+    {"tiling.singleCoreN", "single_core.n"},
+    {"tiling.singleCoreK", "single_core.k"},
+    {"tiling.baseM", "base.m"},
+    {"tiling.baseN", "base.n"},
+    {"tiling.baseK", "base.k"},
+    {"schedule.enableKdimReorderLoad", "k_stagger"},
+    {"schedule.shuffleK", "k_stagger"},
+    {"schedule.enableShuffleK", "k_stagger"},
+    {"schedule.enUnitFlag", "unit_flag"},
+    {"schedule.enableUnitFlag", "unit_flag"},
+    {"schedule.swizzle.swizzleOffset", "offset"},
+    {"schedule.swizzle.swizzleDirection", "direction"},
+});
+
+std::string joined_key(const std::string& path, std::string_view key) {
+  return (path.empty() ? "" : path + ".") + std::string(key);
+}
+
+// The usual name of a key of the map at `path`. It has a dot where the key is one axis of a size.
+std::string usual_child_key(const std::string& path, const std::string& key) {
+  const Names keys = scenario_names::keys_at(path);
+  if (const auto found = std::ranges::find(keys, folded(key), folded); found != keys.end()) return std::string(*found);
+  const std::string whole = joined_key(path, key);
+  const std::string_view usual = usual_name(whole, kKeySynonyms);
+  return usual == whole || key.find('.') != std::string::npos ? key : std::string(usual);
+}
+
+bool holds_an_anchor(const Node& node) { return node.anchored || std::ranges::any_of(node.children, holds_an_anchor); }
+
+bool is_only_a_holder(const Node& entry) {
+  if (entry.key.starts_with("x-") || entry.key.starts_with('.') || entry.key == "$schema") return true;
+  // A slip for a real key is refused later, even if it holds an anchor.
+  return holds_an_anchor(entry) && usual_child_key("", entry.key) == entry.key &&
+         !nearest_spelling(entry.key, scenario_names::keys_at(""));
+}
+
+void add_once(Node& map, const std::string& name, Node entry) {
+  if (const Node* first = map.find(name)) refuse_duplicate_key(*first, entry);
+  entry.folded_key = folded(name);  // Messages still quote the key as it was written.
+  map.children.push_back(std::move(entry));
+}
+
+void add_axis(Node& map, const std::string& name, const std::string& axis, Node entry) {
+  if (map.find(name) == nullptr) {
+    add_once(map, name, {.kind = Node::Kind::kMap, .key = entry.key, .where = entry.where});
+  }
+  Node& size = *map.find(name);
+  if (size.kind != Node::Kind::kMap) refuse_duplicate_key(size, entry);
+  add_once(size, axis, std::move(entry));
+}
+
+}  // namespace
+
+void respell_keys(Node& node, const std::string& path) {
+  const Names keys = scenario_names::keys_at(path);
+  if (node.kind != Node::Kind::kMap || keys.empty()) return;
+  if (path.empty()) std::erase_if(node.children, is_only_a_holder);
+  std::vector<Node> entries = std::move(node.children);
+  node.children.clear();
+  for (Node& entry : entries) {
+    const std::string name = usual_child_key(path, entry.key);
+    const std::size_t dot = name.find('.');
+    if (std::ranges::count(keys, name) > 0) {
+      respell_keys(entry, joined_key(path, name));
+      add_once(node, name, std::move(entry));
+    } else if (name != entry.key) {
+      add_axis(node, name.substr(0, dot), name.substr(dot + 1), std::move(entry));
+    } else {
+      node.children.push_back(std::move(entry));
+      return;  // The reader refuses this key, so the rest does not matter.
+    }
+  }
+}
+
+std::string usual_key(std::string_view dotted_key) {
+  std::string path;
+  for (std::size_t start = 0; start <= dotted_key.size();) {
+    const std::size_t end = std::min(dotted_key.size(), dotted_key.find('.', start));
+    path = joined_key(path, usual_child_key(path, std::string(dotted_key.substr(start, end - start))));
+    start = end + 1;
+  }
+  return path;
+}
+
+}  // namespace cubesim
