@@ -6,12 +6,17 @@
 #include <string>
 #include <vector>
 
+#include "models/scenario/names.h"
 #include "models/scenario/scenario.h"
 
 namespace cubesim {
 
 // Two measurements that are closer than this say nothing about which kernel is faster.
 inline constexpr double kOrderThreshold = 0.05;
+
+constexpr std::string_view confidence_text(Confidence confidence) {
+  return scenario_names::name_in(scenario_names::kConfidences, confidence);
+}
 
 struct FigureCheck {
   std::string key;  // Of the result's summary.

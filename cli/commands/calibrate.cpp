@@ -1,0 +1,167 @@
+#include "sim/studies/calibration/calibrate.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/inputs.h"
+#include "cli/outputs.h"
+#include "cli/study_options.h"
+#include "models/chip/chip_file.h"
+#include "models/chip/chip_reader.h"
+#include "models/input/spelling.h"
+#include "models/input/text.h"
+#include "plots/json/study_json.h"
+#include "plots/terminal/calibration_tables.h"
+#include "plots/units_text.h"
+#include "sim/studies/calibration/parameter_space.h"
+
+namespace cubesim {
+namespace {
+
+using FitSeconds = std::chrono::duration<double>;
+
+constexpr double kUsualFitBudgetSeconds = 1800;
+
+// One architecture's fit, ready to start.
+struct PlannedFit {
+  FitSet set;
+  FitOptions options;
+  std::string path;
+  std::ostream* out = nullptr;
+};
+
+std::vector<FitSet> chosen_fit_sets(const Arguments& arguments, const Inputs& inputs) {
+  std::vector<FitSet> sets = fit_sets(measured_scenarios(inputs));
+  Names present;
+  for (const FitSet& set : sets) present.emplace_back(set.chip.architecture);
+  if (const auto wanted = arguments.value("architecture")) {
+    for (const FitSet& set : sets) {
+      if (set.chip.architecture == lower_case(*wanted)) return {set};
+    }
+    refuse_option("architecture", "no scenario to fit is of the architecture " + in_quotes(*wanted),
+                  spelling_remedy(*wanted, present));
+  }
+  if (sets.size() > 1 && !partial_path(*arguments.value("out"))) {
+    refuse_option("out", "the scenarios are of several architectures, and each needs a file",
+                  "Add --architecture " + listed(present));
+  }
+  return sets;
+}
+
+std::optional<Chip> chip_option(const Arguments& arguments, std::string_view option, const Chip& fitted) {
+  const std::optional<std::string> path = arguments.value(option);
+  if (!path) return std::nullopt;
+  Chip chip = read_chip(*path);
+  if (chip.architecture != fitted.architecture) {
+    refuse_option(option, fmt::format("{} is not of the architecture {}", in_quotes(*path), fitted.architecture),
+                  "Add --architecture " + chip.architecture);
+  }
+  return chip;
+}
+
+FitOptions fit_options(const Arguments& arguments, const Chip& chip) {
+  FitOptions options{.keys = arguments.values("fit")};
+  if (free_parameters(chip, options.keys).empty()) {
+    throw InputError({}, "chip", chip.name + " has no parameter with a range", "Use a built-in chip");
+  }
+  options.most_iterations =
+      static_cast<int>(arguments.integer("iterations", 0, 1000).value_or(options.most_iterations));
+  options.prior = chip_option(arguments, "prior", chip);
+  options.start = chip_option(arguments, "start", chip);
+  return options;
+}
+
+// fit.yaml for the first architecture, and fit.950.yaml for a further one.
+std::string fit_path(const Arguments& arguments, const Chip& chip, bool first) {
+  std::filesystem::path path = *arguments.value("out");
+  if (!first) path.replace_extension(chip.architecture + path.extension().string());
+  return path;
+}
+
+void keep_best_fit(const std::string& path, const FitProgress& progress) {
+  print_note(fmt::format("{}: iteration {}, {} simulations, cost {:.4f}, mean error {}", progress.chip.architecture,
+                         progress.iteration, progress.simulations, progress.cost, percent_text(progress.mean_error)));
+  if (const auto partial = partial_path(path)) {
+    Outputs best({});
+    best.open(*partial, "out") << to_chip_file(progress.chip);
+    best.commit();
+  }
+}
+
+Calibration run_planned_fit(const Arguments& arguments, PlannedFit& fit, FitSeconds budget) {
+  std::optional<ProgressBar> bar(std::in_place, "Simulating");
+  fit.options.pool = pool_options(arguments, *bar);
+  fit.options.pool.progress = [&bar, show = fit.options.pool.progress](std::size_t done, std::size_t total) {
+    show(done, total);
+    if (done == total) bar.emplace("Simulating");  // Each batch has its own time left.
+  };
+  fit.options.pool.deadline =
+      std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::milliseconds>(budget);
+  fit.options.improved = [&](const FitProgress& progress) { keep_best_fit(fit.path, progress); };
+  Calibration calibration = calibrate(fit.set, fit.options);
+  for (const UncheckedScenario& failure : calibration.before.failed) {
+    print_warning(fmt::format("{} was left out of the fit: {}", failure.name, failure.reason));
+  }
+  *fit.out << to_chip_file(calibration.chip);
+  return calibration;
+}
+
+void run_calibrate(const Arguments& arguments) {
+  const Inputs inputs = read_inputs(arguments);
+  const FitSeconds budget{arguments.number("budget", 0.001, 1e7).value_or(kUsualFitBudgetSeconds)};
+  Outputs outputs(inputs.files);
+  std::vector<PlannedFit> fits;
+  for (const FitSet& set : chosen_fit_sets(arguments, inputs)) {
+    const std::string path = fit_path(arguments, set.chip, fits.empty());
+    fits.push_back({set, fit_options(arguments, set.chip), path, &outputs.open(path, "out")});
+  }
+  std::ostream* json = outputs.open(arguments, "json");
+  std::ostream* markdown = outputs.open(arguments, "markdown");
+
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<Calibration> calibrations;
+  for (PlannedFit& fit : fits) {
+    const FitSeconds left = budget - (std::chrono::steady_clock::now() - start);
+    const Calibration& calibration = calibrations.emplace_back(
+        run_planned_fit(arguments, fit, left / static_cast<double>(fits.size() - calibrations.size())));
+    outputs.terminal() << (calibrations.size() > 1 ? "\n" : "") << calibration_text(calibration) << std::flush;
+    if (markdown != nullptr) *markdown << calibration_markdown(calibration);
+  }
+  if (json != nullptr) *json << calibrations_json(calibrations);
+  outputs.commit();
+  for (const PlannedFit& fit : fits) {
+    remove_partial(fit.path);
+    outputs.terminal() << fmt::format("The chip of architecture {} is in {}\n", fit.set.chip.architecture,
+                                      printable(fit.path));
+  }
+}
+
+}  // namespace
+
+Command calibrate_command() {
+  return {
+      .name = "calibrate",
+      .summary = "Fit a chip's parameters to measured scenarios",
+      .operands = "DIR_OR_FILE...",
+      .options = {{.name = "out",
+                   .value = "PATH",
+                   .help = "The chip file to write; a further architecture goes beside it, as in fit.950.yaml",
+                   .required = true},
+                  {"architecture", "NAME", "Fit just this architecture: a2 or 950"},
+                  {"fit", "KEY", "Fit just this parameter; * stands for any text", true},
+                  {"prior", "CHIP", "Begin at this chip file's values and stay near them, not the scenarios' chip's"},
+                  {"start", "CHIP", "Carry on from the values in this chip file"},
+                  {"iterations", "N", "The most times to measure the sensitivities; 10 by default, and 0 only reports"},
+                  {"budget", "SECONDS", "Stop with the best so far after this long; 1800 by default"},
+                  kSetOption,
+                  kOnlyOption,
+                  kJobsOption,
+                  kJsonOption,
+                  kMarkdownOption},
+      .examples = {"cubesim calibrate scenarios/silicon/k-stagger.yaml --fit 'hbm_*' --out my-chip.yaml",
+                   "cubesim calibrate scenarios/silicon --out fitted.yaml"},
+      .run = run_calibrate};
+}
+
+}  // namespace cubesim

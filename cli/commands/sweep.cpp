@@ -1,0 +1,95 @@
+#include "sim/studies/sweep/sweep.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/inputs.h"
+#include "cli/outputs.h"
+#include "cli/study_options.h"
+#include "models/input/numbers.h"
+#include "models/input/text.h"
+#include "plots/csv/sweep_csv.h"
+#include "plots/json/study_json.h"
+#include "plots/terminal/sweep_table.h"
+#include "sim/studies/sweep/axis.h"
+
+namespace cubesim {
+namespace {
+
+Shard shard_option(const Arguments& arguments) {
+  constexpr double kMostShards = 1e9;
+  const std::string text = arguments.value("shard").value_or("1/1");
+  const std::size_t slash = text.find('/');
+  const double number = parse_number(text.substr(0, slash)).value_or(0);
+  const double count = slash == std::string::npos ? 0 : parse_number(text.substr(slash + 1)).value_or(0);
+  if (number < 1 || number > count || count > kMostShards || number != std::floor(number) ||
+      count != std::floor(count)) {
+    refuse_option("shard", in_quotes(text) + " is not a shard", "Write I/N with I from 1 to N, as in 1/4");
+  }
+  return {static_cast<std::size_t>(number), static_cast<std::size_t>(count)};
+}
+
+// The first output that is a file has the journal beside it.
+std::optional<std::string> journaled_output(const Arguments& arguments) {
+  for (const std::string_view option : {"csv", "json", "html"}) {
+    if (auto path = arguments.value(option); path && partial_path(*path)) return path;
+  }
+  return std::nullopt;
+}
+
+SweepOutcome sweep_with_progress(const Arguments& arguments, const SweepPoints& points, SweepJournal* journal) {
+  ProgressBar bar("Sweeping");
+  return run_sweep(points, journal, pool_options(arguments, bar));
+}
+
+Sweep resume_sweep(const Arguments& arguments, const SweepPoints& points, const std::string& partial) {
+  SweepJournal journal(partial);
+  SweepOutcome outcome = sweep_with_progress(arguments, points, &journal);
+  if (outcome.resumed > 0) print_note(fmt::format("Points resumed from {}: {}", partial, outcome.resumed));
+  if (const std::size_t stale = journal.earlier_rows() - outcome.resumed; stale > 0) {
+    print_note(
+        fmt::format("Points in {} that were not used, since the sweep or cubesim has changed: {}", partial, stale));
+  }
+  return std::move(outcome.sweep);
+}
+
+void run_sweep_command(const Arguments& arguments) {
+  const Inputs inputs = read_inputs(arguments);
+  const SweepPoints points(inputs.documents, parse_axes(arguments.values("vary")), shard_option(arguments));
+  Outputs outputs(inputs.files);
+  std::ostream* csv = outputs.open(arguments, "csv");
+  std::ostream* json = outputs.open(arguments, "json");
+
+  const std::optional<std::string> journaled = journaled_output(arguments);
+  const Sweep sweep = journaled ? resume_sweep(arguments, points, partial_path(*journaled).value())
+                                : sweep_with_progress(arguments, points, nullptr).sweep;
+  if (csv != nullptr) write_sweep_csv(*csv, sweep);
+  if (json != nullptr) write_sweep_json(*json, sweep);
+  outputs.terminal() << sweep_text(sweep, csv != nullptr || json != nullptr);
+  outputs.commit();
+  if (journaled) remove_partial(*journaled);
+}
+
+}  // namespace
+
+Command sweep_command() {
+  return {.name = "sweep",
+          .summary = "Simulate every combination of some keys' values",
+          .operands = "FILE...",
+          .options = {{.name = "vary",
+                       .value = "KEY=VALUES",
+                       .help = "Values and ranges, such as 1,2,4 or 1..24 or 128..1024:128 or 128..8192:x2",
+                       .repeats = true,
+                       .required = true},
+                      kSetOption,
+                      kOnlyOption,
+                      kJobsOption,
+                      {"shard", "I/N", "Take every Nth point, starting with the Ith; I runs from 1 to N"},
+                      {"csv", "PATH", "Write a row for each point"},
+                      kJsonOption},
+          .examples = {"cubesim sweep scenarios/silicon/k-stagger.yaml --vary matmul.k=1024..4096:x2 --csv k.csv"},
+          .run = run_sweep_command};
+}
+
+}  // namespace cubesim

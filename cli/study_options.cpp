@@ -1,0 +1,40 @@
+#include "cli/study_options.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace cubesim {
+
+PoolOptions pool_options(const Arguments& arguments, ProgressBar& bar) {
+  constexpr std::int64_t kMostWorkers = 1024;
+  return {.workers = static_cast<int>(arguments.integer(kJobsOption.name, 1, kMostWorkers).value_or(0)),
+          .progress = [&bar](std::size_t done, std::size_t total) {
+            bar.update(static_cast<double>(done) / static_cast<double>(total), fmt::format("{} of {}", done, total));
+          }};
+}
+
+std::vector<Scenario> measured_scenarios(const Inputs& inputs) {
+  std::vector<Scenario> scenarios = inputs.scenarios();
+  const SourceMap first = scenarios.front().source;
+  const std::size_t skipped = std::erase_if(scenarios, [](const Scenario& scenario) { return !scenario.measured; });
+  if (scenarios.empty()) {
+    first.refuse("measured", "no scenario says what silicon took",
+                 "Add a line such as `measured: {task_duration_us: 98.7}`");
+  }
+  if (skipped > 0) print_note(fmt::format("Scenarios skipped for having no `measured`: {}", skipped));
+  return scenarios;
+}
+
+std::optional<std::string> partial_path(const std::string& output) {
+  std::error_code ignored;
+  const bool special = std::filesystem::is_other(output, ignored) || output.starts_with("/dev/std");
+  return output == "-" || special ? std::nullopt : std::optional(output + ".partial");
+}
+
+void remove_partial(const std::string& output) {
+  std::error_code ignored;
+  if (const auto partial = partial_path(output)) std::filesystem::remove(*partial, ignored);
+}
+
+}  // namespace cubesim

@@ -1,0 +1,12 @@
+// A sweep as CSV: a header, then one line for each point.
+#pragma once
+
+#include <ostream>
+
+#include "models/results/sweep.h"
+
+namespace cubesim {
+
+void write_sweep_csv(std::ostream& out, const Sweep& sweep);
+
+}  // namespace cubesim

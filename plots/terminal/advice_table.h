@@ -1,0 +1,12 @@
+// What `run --advise` prints.
+#pragma once
+
+#include <string>
+
+#include "models/results/advice.h"
+
+namespace cubesim {
+
+std::string advice_text(const Advice& advice);
+
+}  // namespace cubesim

@@ -1,0 +1,111 @@
+#include "sim/studies/calibration/descent.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cubesim {
+namespace {
+
+constexpr int kStepsPerJacobian = 8;
+constexpr int kMissesPerJacobian = 3;  // Steps in a row that raised the cost.
+constexpr double kFirstDamping = 0.02;
+constexpr double kLeastDamping = 5e-4;
+constexpr double kWorthwhileStep = 0.002;      // The share of the cost that a step must promise to save.
+constexpr double kWorthwhileIteration = 0.01;  // The share that an iteration must save for another to follow.
+
+class Descent {
+ public:
+  Descent(const Objective& objective, const ParameterSpace& space, const Evaluator& evaluate, FitState& state)
+      : objective_(objective), space_(space), evaluate_(evaluate), state_(state) {}
+
+  FitEnd run(int most_iterations, const std::function<void()>& improved) {
+    FitEnd end = FitEnd::kIterations;
+    while (state_.iterations < most_iterations && end != FitEnd::kConverged) {
+      const double cost_before = state_.cost;
+      const Jacobian jacobian = measure();
+      ++state_.iterations;
+      take_steps({state_.point, state_.errors, jacobian}, improved);
+      if (state_.cost >= (1 - kWorthwhileIteration) * cost_before) end = FitEnd::kConverged;
+    }
+    if (!sensitivities_are_near()) measure();
+    return end;
+  }
+
+ private:
+  Jacobian measure() {
+    Sensitivities found =
+        measure_sensitivities(objective_, space_, evaluate_, state_.point, state_.errors, state_.sensitivities);
+    return state_.sensitivities.emplace(std::move(found)).jacobian;
+  }
+
+  [[nodiscard]] bool sensitivities_are_near() const {
+    const auto near = [](double one, double other) { return std::abs(one - other) <= kDifferenceStep; };
+    return state_.sensitivities && std::ranges::equal(state_.point, state_.sensitivities->point, near);
+  }
+
+  void take_steps(LinearModel model, const std::function<void()>& improved) {
+    damping_ = std::min(damping_, kFirstDamping);
+    for (int step = 0, misses = 0; step < kStepsPerJacobian && misses < kMissesPerJacobian; ++step) {
+      const FitPoint point = propose(model);
+      const double promised = state_.cost - objective_.cost(point, model.errors_at(point));
+      if (promised <= kWorthwhileStep * state_.cost) return;
+      std::optional<FitState> reached =
+          fit_state_at(objective_, point, evaluate_(full_pass(objective_.scenarios.size(), point)));
+      const double saved = reached ? state_.cost - reached->cost : 0;
+      if (saved < 0.25 * promised) damping_ *= 4;
+      if (saved > 0.6 * promised) damping_ = std::max(damping_ / 3, kLeastDamping);
+      if (reached) model.learn(point, reached->errors);
+      misses = saved > 0 ? 0 : misses + 1;
+      if (!reached || saved <= 0) continue;
+      state_.point = model.point = point;
+      state_.errors = model.errors = reached->errors;
+      state_.runs = std::move(reached->runs);
+      state_.cost = reached->cost;
+      improved();
+    }
+  }
+
+  // Whole parameters are rounded first, and the others then make up for it.
+  [[nodiscard]] FitPoint propose(const LinearModel& model) const {
+    LinearFitLimits limits{.damping = damping_};
+    FitPoint point = fit_linear_model(objective_, model, limits);
+    for (std::size_t p = 0; p < point.size(); ++p) {
+      if (space_[p].whole) limits.held.emplace_back(p, space_[p].snap(point[p]));
+    }
+    if (!limits.held.empty() && limits.held.size() < point.size()) point = fit_linear_model(objective_, model, limits);
+    for (std::size_t p = 0; p < point.size(); ++p) point[p] = space_[p].snap(point[p]);
+    return point;
+  }
+
+  const Objective& objective_;
+  const ParameterSpace& space_;
+  const Evaluator& evaluate_;
+  FitState& state_;
+  double damping_ = kFirstDamping;
+};
+
+}  // namespace
+
+std::optional<FitState> fit_state_at(const Objective& objective, FitPoint point, std::vector<RunOutline> runs) {
+  FitErrors errors;
+  for (std::size_t s = 0; s < runs.size(); ++s) {
+    const std::optional<Summary>& summary = runs[s].summary;
+    if (!summary) return std::nullopt;
+    for (std::size_t o = objective.scenarios[s].first; o < objective.scenarios[s].end; ++o) {
+      errors.push_back(objective.observations[o].error(*summary));
+    }
+  }
+  const double cost = objective.cost(point, errors);
+  return FitState{std::move(point), std::move(runs), std::move(errors), cost};
+}
+
+FitEnd descend(const Objective& objective, const ParameterSpace& space, const Evaluator& evaluate, int most_iterations,
+               FitState& state, const std::function<void()>& improved) {
+  try {
+    return Descent(objective, space, evaluate, state).run(most_iterations, improved);
+  } catch (const FitOutOfTime&) {
+    return FitEnd::kTime;
+  }
+}
+
+}  // namespace cubesim

@@ -1,0 +1,12 @@
+// What the sensitivities at the optimum say about a fit.
+#pragma once
+
+#include "models/results/calibration.h"
+#include "sim/studies/calibration/descent.h"
+
+namespace cubesim {
+
+// Fills in each parameter's uncertainty, and the errors with each group left out. Without sensitivities, nothing.
+void diagnose_fit(const Objective& objective, const FitState& state, Calibration& calibration);
+
+}  // namespace cubesim

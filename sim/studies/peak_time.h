@@ -1,0 +1,17 @@
+// The time that a chip's peaks allow for a workload, whatever its schedule.
+#pragma once
+
+#include <string>
+
+#include "models/results/result.h"
+
+namespace cubesim {
+
+struct PeakTime {
+  Microseconds time;
+  std::string limit;  // "cube", "HBM" or "L2".
+};
+
+PeakTime peak_time(const Result& result);
+
+}  // namespace cubesim
