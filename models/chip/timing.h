@@ -1,0 +1,57 @@
+// The figures of a chip that only the machine needs. parameter_specs.cpp says what each means.
+#pragma once
+
+#include "models/chip/chip.h"
+#include "models/program/instruction.h"
+
+namespace cubesim {
+
+inline constexpr Bytes kLineBytes = 512_B;    // The unit of L2, of requests and of address conflicts.
+inline constexpr Bytes kSectorBytes = 128_B;  // The smallest request, and one count of the profiler.
+
+// A pipe takes `issue` for each instruction besides its work, and the result can be used `drain` later.
+struct PipeTiming {
+  Cycles issue;
+  Cycles drain;
+};
+
+// One way between a core and GM.
+struct PathTiming {
+  BytesPerCycle rate;
+  Cycles per_instruction;  // At least this long from one instruction to the next.
+  Cycles per_request;      // And from one request to the next.
+};
+
+struct MemoryTiming {
+  Bytes l2_size;
+  bool fills_whole_lines = true;
+  double requests_in_flight = 0;
+  BytesPerCycle l2_read, l2_write, hbm;
+  Cycles hit_latency;
+  Cycles fill_latency;    // What a miss takes beyond a hit.
+  Cycles bypass_latency;  // The same for a read that bypasses L2.
+  Cycles l2_queueing, hbm_queueing;
+  Bytes hbm_burst;
+  Cycles same_address;
+  Cycles same_address_bypass;
+  Bytes misaligned_request;
+};
+
+struct MachineTiming {
+  Cycles task_overhead, core_start, core_start_gap;
+  int queue_depth = 0;
+  Cycles flag_latency, cross_core_latency;
+  PipeTiming mte1, cube, vector;
+  PerBuffer<BytesPerCycle> load_rate{};  // MTE1's, by target.
+  BytesPerCycle l0c_to_ub;
+  Cycles vector_scalar, vector_binary, vector_exp, vector_div;  // For 256 B of fp32.
+  PathTiming gm_to_l1, nd_to_nz, gm_to_ub, l0c_to_gm, store;
+  MemoryTiming memory;
+};
+
+MachineTiming timing_of(const Chip& chip);
+
+// The vector unit's time for one instruction, without its start-up.
+Cycles vector_cycles(const MachineTiming& timing, const VectorOp& op);
+
+}  // namespace cubesim

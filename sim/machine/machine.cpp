@@ -1,0 +1,88 @@
+#include "sim/machine/machine.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "sim/machine/replay_on.h"
+#include "sim/machine/scalar_unit.h"
+#include "sim/memory/run_memory.h"
+
+namespace cubesim {
+namespace {
+
+// One launch of a kernel.
+class Task {
+ public:
+  Task(Memory& memory, const Chip& chip, const Workload& workload, const RunOptions& options)
+      : workload_(workload),
+        options_(options),
+        timing_(timing_of(chip)),
+        interconnect_(workload, engine_),
+        fabric_{chip, timing_, workload.tensors, engine_, memory, interconnect_, path_, options.observer} {
+    memory.restart(options.observer);
+    for (const CoreProgram& program : workload.programs) {
+      cores_.emplace_back(fabric_, static_cast<int>(cores_.size()), program.core, fold_path_);
+    }
+  }
+
+  RunCounters run() {
+    engine_.run(static_cast<int>(cores_.size()), [&](int core) { cores_[core].run(workload_.programs[core].program); });
+    RunCounters counters{.hbm_read = fabric_.memory.hbm_read(),
+                         .hbm_written = fabric_.memory.hbm_written(),
+                         .instructions = instructions()};
+    Moment end{timing_.task_overhead};
+    for (const ScalarUnit& core : cores_) {
+      counters.cores.push_back(core.counters());
+      end = later(end, core.now());
+    }
+    counters.task_duration = end.time;
+    counters.critical_path = path_.path_to(end);
+    return counters;
+  }
+
+ private:
+  [[nodiscard]] std::int64_t instructions() const {
+    std::int64_t total = 0;
+    for (const ScalarUnit& core : cores_) total += core.instructions();
+    return total;
+  }
+
+  // The graph grows with the work done, so its folds also pace the progress reports.
+  void fold_path() {
+    path_.fold([&](const MomentVisitor& visit) {
+      for (ScalarUnit& core : cores_) core.visit_moments(visit);
+      interconnect_.visit_moments(visit);
+    });
+    if (!options_.progress) return;
+    const auto expected = static_cast<double>(std::max<std::int64_t>(1, workload_.estimated_instructions));
+    options_.progress(std::min(1.0, static_cast<double>(instructions()) / expected));
+  }
+
+  const Workload& workload_;
+  const RunOptions& options_;
+  MachineTiming timing_;
+  Engine engine_;
+  PathGraph path_;
+  Interconnect interconnect_;
+  Fabric fabric_;
+  std::function<void()> fold_path_ = [this] { fold_path(); };
+  std::deque<ScalarUnit> cores_;
+};
+
+}  // namespace
+
+RunCounters replay_on(Memory& memory, const Chip& chip, const Workload& workload, const RunOptions& options) {
+  if (!workload.warm_l2) return Task(memory, chip, workload, options).run();
+  const auto half = [&](double before) -> std::function<void(double)> {
+    if (!options.progress) return nullptr;
+    return [&options, before](double done) { options.progress(before + done / 2); };
+  };
+  Task(memory, chip, workload, {.progress = half(0)}).run();
+  return Task(memory, chip, workload, {.observer = options.observer, .progress = half(0.5)}).run();
+}
+
+RunCounters replay(const Chip& chip, const Workload& workload, const RunOptions& options) {
+  return replay_on(*make_run_memory(timing_of(chip).memory, workload.tensors), chip, workload, options);
+}
+
+}  // namespace cubesim

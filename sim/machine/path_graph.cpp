@@ -1,0 +1,96 @@
+#include "sim/machine/path_graph.h"
+
+#include <algorithm>
+#include <boost/graph/depth_first_search.hpp>
+#include <boost/iterator/counting_iterator.hpp>
+#include <boost/property_map/property_map.hpp>
+
+namespace cubesim {
+namespace path_graph_view {
+
+// Boost.Graph's view of the vertices. An edge is named by the vertex that it leaves.
+struct Graph {
+  using vertex_descriptor = std::uint32_t;
+  using edge_descriptor = std::uint32_t;
+  using out_edge_iterator = boost::counting_iterator<std::uint32_t>;
+  using degree_size_type = std::uint32_t;
+  using directed_category = boost::directed_tag;
+  using edge_parallel_category = boost::disallow_parallel_edge_tag;
+  using traversal_category = boost::incidence_graph_tag;
+
+  const std::vector<PathGraph::Vertex>& vertices;
+  std::size_t folded;
+};
+
+inline std::uint32_t source(std::uint32_t edge, const Graph& /*graph*/) { return edge; }
+inline std::uint32_t target(std::uint32_t edge, const Graph& graph) { return graph.vertices[edge].waited_for; }
+inline std::uint32_t out_degree(std::uint32_t vertex, const Graph& graph) { return vertex < graph.folded ? 0 : 1; }
+inline std::pair<Graph::out_edge_iterator, Graph::out_edge_iterator> out_edges(std::uint32_t vertex,
+                                                                               const Graph& graph) {
+  return {vertex, vertex + out_degree(vertex, graph)};
+}
+
+// Lists each reachable vertex after the one that it waited for, and marks those at which paths meet.
+struct PathLister : boost::default_dfs_visitor {
+  std::vector<std::uint32_t>& order;
+  std::vector<char>& is_junction;
+
+  void forward_or_cross_edge(std::uint32_t edge, const Graph& graph) const { is_junction[target(edge, graph)] = 1; }
+  void finish_vertex(std::uint32_t vertex, const Graph& /*graph*/) const { order.push_back(vertex); }
+};
+
+}  // namespace path_graph_view
+
+void PathGraph::fold(const std::function<void(const MomentVisitor&)>& visit_live) {
+  const path_graph_view::Graph graph{vertices_, folded_.size()};
+  std::vector<boost::default_color_type> colours(vertices_.size(), boost::white_color);
+  std::vector<std::uint32_t> order;
+  std::vector<char> is_kept(vertices_.size(), 0);
+  is_kept[0] = 1;
+  order.push_back(0);
+  colours[0] = boost::black_color;
+  visit_live([&](const Moment& moment) {
+    is_kept[moment.vertex] = 1;
+    if (colours[moment.vertex] != boost::white_color) return;
+    boost::depth_first_visit(graph, moment.vertex, path_graph_view::PathLister{{}, order, is_kept}, colours.data());
+  });
+
+  // The list is made of unbroken stretches, each of which starts from a folded vertex or from a kept one.
+  std::vector<Vertex> kept;
+  std::vector<PerCause<Cycles>> totals;
+  std::vector<std::uint32_t> new_number(vertices_.size());
+  PerCause<Cycles> total{};
+  std::uint32_t previous = 0;
+  for (const std::uint32_t number : order) {
+    const Vertex& vertex = vertices_[number];
+    if (number < folded_.size()) {
+      total = folded_[number];
+    } else {
+      if (vertex.waited_for != previous) total = totals[new_number[vertex.waited_for]];
+      total[vertex.cause] += vertex.end - vertices_[vertex.waited_for].end;
+    }
+    previous = number;
+    if (is_kept[number] == 0) continue;
+    new_number[number] = static_cast<std::uint32_t>(kept.size());
+    kept.push_back({.end = vertex.end});
+    totals.push_back(total);
+  }
+
+  std::size_t live = 0;
+  visit_live([&](Moment& moment) {
+    moment.vertex = new_number[moment.vertex];
+    ++live;
+  });
+  vertices_.assign(kept.begin(), kept.end());
+  folded_ = std::move(totals);
+  fold_at_ = std::max(kSmallestFold, 32 * live);
+}
+
+PerCause<Cycles> PathGraph::path_to(Moment end) {
+  fold([&](const MomentVisitor& visit) { visit(end); });
+  PerCause<Cycles> path = folded_[end.vertex];
+  path[end.cause] += end.time - vertices_[end.vertex].end;
+  return path;
+}
+
+}  // namespace cubesim

@@ -1,0 +1,242 @@
+#include "sim/machine/pipe_unit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cubesim {
+namespace {
+
+constexpr PerPipe<Cause> kPipeCauses{
+    {Cause::kScalar, Cause::kMte2, Cause::kMte1, Cause::kMac, Cause::kFixpipe, Cause::kVector, Cause::kMte3}};
+
+PipeTiming pipe_timing(const MachineTiming& timing, Pipe pipe) {
+  if (pipe == Pipe::kM) return timing.cube;
+  return pipe == Pipe::kVector ? timing.vector : timing.mte1;
+}
+
+bool moves_data(const PipeOp& op) { return op.kind == PipeOp::Kind::kTransfer || op.kind == PipeOp::Kind::kMessage; }
+
+}  // namespace
+
+PipeUnit::PipeUnit(Pipe pipe, Fabric& fabric, CoreState& core)
+    : pipe_(pipe),
+      cause_(kPipeCauses[pipe]),
+      timing_(pipe_timing(fabric.timing, pipe)),
+      depth_(static_cast<std::size_t>(fabric.timing.queue_depth)),
+      fabric_(fabric),
+      core_(core) {
+  if (pipe == Pipe::kMte2 || pipe == Pipe::kFix || pipe == Pipe::kMte3) port_ = &fabric.memory.open_port(core.index);
+}
+
+void PipeUnit::attach_transfer(const Transfer& transfer) { transfers_.push(transfer); }
+
+void PipeUnit::attach_source(const Instruction& instruction, int line) { sources_.push({instruction, line}); }
+
+[[gnu::flatten]] bool PipeUnit::advance_queue() {
+  bool moved = false;
+  while (!ops_.empty()) {
+    const bool behind_transfer = handed_over_ > 0;
+    if (!(behind_transfer ? retire_front() || hand_over_next() : run_front())) break;
+    moved = true;
+  }
+  return moved;
+}
+
+// With nothing in flight, the front instruction's times are known at once, or not at all.
+bool PipeUnit::run_front() {
+  PipeOp& op = ops_.front();
+  if (op.issued.time > free_.time) free_ = op.issued;
+  const Cycles reached = free_.time;
+  switch (op.kind) {
+    case PipeOp::Kind::kWork:
+      return run_work(op, free_);
+    case PipeOp::Kind::kWait:
+      if (!pass_wait(op.flag, free_)) return false;
+      break;
+    case PipeOp::Kind::kBarrier:
+      free_ = all_done();
+      break;
+    case PipeOp::Kind::kSet:
+    case PipeOp::Kind::kCrossCoreSet:
+      fire(op);
+      leave(all_done().time, all_done().time);
+      return true;
+    default:
+      gate_ = free_;
+      return submit(op);
+  }
+  leave(reached, free_.time);
+  return true;
+}
+
+bool PipeUnit::run_work(const PipeOp& op, const Moment& start) {
+  if (op.unit_flag != UnitFlag::kOff) return run_flagged_work(op, start);
+  perform(start, op.work);
+  return true;
+}
+
+// Under the unit flag, an Mmad and a Fixpipe follow each other through L0C piece by piece.
+bool PipeUnit::run_flagged_work(const PipeOp& op, const Moment& start) {
+  if (pipe_ == Pipe::kFix) {
+    if (core_.filled_tiles.empty()) return false;
+    const FilledTile tile = core_.filled_tiles.front();
+    core_.counters.busy[pipe_] += std::max(Cycles{}, tile.first_piece.time - all_done().time);
+    const Moment& begin = later(start, tile.first_piece);
+    perform(begin, std::max(op.work, tile.last_piece - begin.time));
+    if (op.unit_flag != UnitFlag::kRelease) return true;
+    core_.filled_tiles.pop();
+    core_.drained_tiles.push(free_);
+    return true;
+  }
+  if (op.follows_release && core_.drained_tiles.empty()) return false;
+  Moment begin = start;
+  if (op.follows_release) {
+    // It may start early enough to finish just behind the Fixpipe. The path gives that overlap to the cube.
+    const Moment& drained = core_.drained_tiles.pop();
+    if (drained.time - op.work > start.time) begin = fabric_.path.rewind(drained, drained.time - op.work);
+  }
+  const bool releases = op.unit_flag == UnitFlag::kRelease;
+  perform(begin, op.work);
+  if (releases) core_.filled_tiles.push({{begin.time + timing_.drain, done_.vertex, done_.cause}, done_.time});
+  return true;
+}
+
+void PipeUnit::perform(const Moment& start, Cycles work) {
+  const Cycles busy_from = std::max(start.time, done_.time);
+  free_ = fabric_.path.extend(start, work + timing_.issue, cause_);
+  done_ = later(done_, {free_.time + timing_.drain, free_.vertex, free_.cause});
+  core_.counters.busy[pipe_] += done_.time - busy_from;
+  leave(busy_from, done_.time);
+}
+
+bool PipeUnit::pass_wait(FlagKey flag, Moment& gate) {
+  Fifo<Moment>& sets = core_.flags[flag.index()];
+  if (sets.empty()) return false;
+  const Moment& set = sets.pop();
+  if (const Cycles seen = set.time + fabric_.timing.flag_latency; seen > gate.time) {
+    gate = fabric_.path.extend_to(set, seen, Cause::kFlags);
+  }
+  if (fabric_.observer != nullptr) [[unlikely]] {
+    fabric_.observer->on_signal(
+        {SignalEvent::Kind::kFlag, core_.index, flag.from(), set.time, core_.index, pipe_, gate.time});
+  }
+  return true;
+}
+
+// A set does not hold up the pipe. It takes place once all earlier work is complete.
+void PipeUnit::fire(const PipeOp& op) {
+  if (op.kind == PipeOp::Kind::kSet) {
+    core_.flags[op.flag.index()].push(all_done());
+  } else {
+    fabric_.interconnect.set_flag({all_done(), core_.index, pipe_}, op.cross_core_id, op.scope);
+  }
+}
+
+// Behind a transfer in flight, the pipe goes on to the next one, past any waits whose flags are known.
+bool PipeUnit::hand_over_next() {
+  if (handed_over_ == ops_.size()) return false;
+  PipeOp& op = ops_[handed_over_];
+  if (op.kind == PipeOp::Kind::kWork || op.kind == PipeOp::Kind::kBarrier) return false;
+  gate_ = later(gate_, op.issued);
+  if (moves_data(op)) return submit(op);
+  if (op.kind == PipeOp::Kind::kWait && !pass_wait(op.flag, gate_)) return false;
+  op.reached = op.issued.time;
+  op.issued = gate_;
+  ++handed_over_;
+  return true;
+}
+
+bool PipeUnit::submit(PipeOp& op) {
+  Cycles earliest_end;
+  op.reached = gate_.time;  // The profiler counts a Fixpipe as busy while it waits for the unit flag.
+  if (op.unit_flag != UnitFlag::kOff) {
+    if (core_.filled_tiles.empty()) return false;
+    gate_ = later(gate_, core_.filled_tiles.front().first_piece);
+    earliest_end = core_.filled_tiles.front().last_piece;
+    if (op.unit_flag == UnitFlag::kRelease) core_.filled_tiles.pop();
+  }
+  op.issued = gate_;
+  Transfer transfer = transfers_.pop();
+  transfer.ready = gate_.time;
+  in_flight_.push({transfer.region.tensor, earliest_end});
+  port_->submit(transfer);
+  ++handed_over_;
+  return true;
+}
+
+bool PipeUnit::retire_front() {
+  const PipeOp& op = ops_.front();
+  if (moves_data(op)) {
+    if (port_->finished.empty()) return false;
+    retire_transfer(op, port_->finished.pop());
+  } else {
+    const Cycles reached = std::max(free_.time, op.reached);
+    free_ = later(free_, op.issued);
+    const bool waits = op.kind == PipeOp::Kind::kWait;
+    if (!waits) fire(op);
+    leave(waits ? reached : all_done().time, waits ? free_.time : all_done().time);
+  }
+  --handed_over_;
+  return true;
+}
+
+void PipeUnit::retire_transfer(const PipeOp& op, const FinishedTransfer& transfer) {
+  const TransferInFlight flight = in_flight_.pop();
+  const Cycles busy_from = std::max(op.reached, done_.time);
+  const bool is_message = op.kind == PipeOp::Kind::kMessage;
+  const Cause own = is_message ? Cause::kMessages : cause_;
+  PathGraph& path = fabric_.path;
+
+  Moment end = later(op.issued, done_);
+  const Cycles end_time = std::max({end.time, transfer.end, flight.earliest_end + fabric_.timing.memory.hit_latency});
+  const auto add_stall = [&](Cycles stall, Cause cause) {
+    stall = std::min(stall, end_time - end.time);
+    if (stall > Cycles{}) end = path.extend(end, stall, is_message ? own : cause);
+    return stall;
+  };
+  const MemoryStalls stalls{.hbm = add_stall(transfer.stalls.hbm, Cause::kHbm),
+                            .l2 = add_stall(transfer.stalls.l2, Cause::kL2),
+                            .address_conflict = add_stall(transfer.stalls.address_conflict, Cause::kAddressConflict)};
+  done_ = path.extend_to(end, end_time, own);
+  free_ = path.rewind(done_, std::max({transfer.issued, op.issued.time, flight.earliest_end}));
+
+  core_.counters.busy[pipe_] += end_time - busy_from;
+  core_.counters.conflict_stall += stalls.address_conflict;
+  core_.counters.conflict_stall_by_tensor[flight.tensor] += stalls.address_conflict;
+  if (op.unit_flag == UnitFlag::kRelease) core_.drained_tiles.push(free_);
+  if (is_message) {
+    core_.messages_out.push(done_);
+    fabric_.interconnect.post_message({done_, core_.index, pipe_, op.quit});
+  }
+  leave(busy_from, end_time, stalls);
+}
+
+void PipeUnit::leave(Cycles start, Cycles end, const MemoryStalls& stalls) {
+  ops_.pop();
+  departures_.push(free_);
+  if (fabric_.observer != nullptr) [[unlikely]] {
+    report(start, end, stalls);
+  }
+}
+
+[[gnu::noinline]] void PipeUnit::report(Cycles start, Cycles end, const MemoryStalls& stalls) {
+  const Source& source = sources_.pop();
+  start = std::max(start, reported_until_);
+  reported_until_ = std::max(start, end);
+  fabric_.observer->on_pipe({core_.index, pipe_, source.instruction, source.line, start, reported_until_, stalls});
+}
+
+std::string PipeUnit::describe_blockage() const {
+  const PipeOp& op = ops_.front();
+  if (op.kind != PipeOp::Kind::kWait) return fmt::format("{} waits for the unit flag", name_of(pipe_));
+  return fmt::format("{0} waits for flag {1}_{0}({2})", name_of(pipe_), name_of(op.flag.from()), op.flag.id());
+}
+
+void PipeUnit::visit_moments(const MomentVisitor& visit) {
+  ops_.for_each([&](PipeOp& op) { visit(op.issued); });
+  departures_.for_each(visit);
+  for (Moment* moment : {&gate_, &free_, &done_}) visit(*moment);
+}
+
+}  // namespace cubesim

@@ -1,0 +1,321 @@
+#include "sim/machine/scalar_unit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "models/errors.h"
+
+namespace cubesim {
+namespace {
+
+constexpr Cycles kIssueCycle{1};
+constexpr Bytes kDataCacheLine = 64_B;
+
+GmRegion cache_line_of(const GmRegion& slot, int line) {
+  const Bytes size = std::min(kDataCacheLine, slot.row_bytes);
+  return {
+      .tensor = slot.tensor, .offset = slot.offset + std::min(size * line, slot.row_bytes - size), .row_bytes = size};
+}
+
+Access write_access(bool atomic_add) { return atomic_add ? Access::kAtomicAdd : Access::kWrite; }
+
+void add_l2_counts(L2Counts& total, const L2Counts& more) {
+  for (const auto count : {&L2Counts::read_hits, &L2Counts::read_misses, &L2Counts::read_bypasses,
+                           &L2Counts::write_hits, &L2Counts::write_misses, &L2Counts::write_bypasses}) {
+    total.*count += more.*count;
+  }
+}
+
+}  // namespace
+
+ScalarUnit::ScalarUnit(Fabric& fabric, int index, CoreId id, const std::function<void()>& fold_path)
+    : fabric_(fabric),
+      fold_path_(fold_path),
+      core_{.index = index},
+      pipes_{{{Pipe::kMte2, fabric, core_},
+              {Pipe::kMte1, fabric, core_},
+              {Pipe::kM, fabric, core_},
+              {Pipe::kFix, fabric, core_},
+              {Pipe::kVector, fabric, core_},
+              {Pipe::kMte3, fabric, core_}}},
+      port_(fabric.memory.open_port(index)) {
+  core_.counters.core = id;
+  core_.counters.start = fabric.timing.task_overhead + fabric.timing.core_start_gap * id.group;
+  core_.counters.conflict_stall_by_tensor.resize(fabric.tensors.size());
+  now_.time = core_.counters.start + fabric.timing.core_start;
+}
+
+void ScalarUnit::run(const Program& program) {
+  program(*this);
+  wait_for_pipes();
+  core_.counters.end = now_.time;
+  for (const PipeUnit& pipe : pipes_) {
+    if (pipe.port() != nullptr) add_l2_counts(core_.counters.l2, pipe.port()->l2_counts);
+  }
+}
+
+template <typename Condition>
+void ScalarUnit::block_until(Blocker blocker, const char* what, Condition is_known) {
+  for (advance_pipes(); !is_known(); advance_pipes()) yield_to_others(blocker, what);
+}
+
+void ScalarUnit::advance_pipes() {
+  if (fabric_.path.is_due_to_fold()) fold_path_();
+  for (bool moved = true; moved;) {
+    moved = false;
+    for (PipeUnit& pipe : pipes_) moved |= pipe.advance();
+  }
+}
+
+// All that this core can know without the others is known, so it sleeps until its first transfer could end.
+void ScalarUnit::yield_to_others(Blocker blocker, const char* what) {
+  Cycles wake = port_.earliest_end();
+  for (const PipeUnit& pipe : pipes_) {
+    if (!pipe.is_empty() && pipe.port() != nullptr) wake = std::min(wake, pipe.port()->earliest_end());
+  }
+  if (wake == kNever) {
+    if (blocker == Blocker::kOtherCore && fabric_.engine.wait(core_.index, {}) != Engine::Wake::kDeadlock) return;
+    std::string problem = fmt::format("deadlock: the scalar unit waits for {}", what);
+    for (const PipeUnit& pipe : pipes_) problem += pipe.is_empty() ? "" : "; " + pipe.describe_blockage();
+    fault(problem);
+  }
+  wake = {std::floor(wake.count)};
+  if (blocker == Blocker::kOwnPipes) {
+    fabric_.engine.sleep_until(wake);
+  } else if (fabric_.engine.wait(core_.index, wake) == Engine::Wake::kNotified) {
+    return;
+  }
+  fabric_.memory.advance(wake);
+}
+
+void ScalarUnit::spend(Cycles cycles, Cause cause) {
+  now_ = fabric_.path.extend(now_, cycles, cause);
+  core_.counters.busy[Pipe::kScalar] += cycles;
+}
+
+void ScalarUnit::spend_issue_cycle() {
+  ++instructions_;
+  spend(kIssueCycle, Cause::kScalar);
+}
+
+void ScalarUnit::wait_for_slot(PipeUnit& pipe) {
+  block_until(Blocker::kOwnPipes, "room in a queue", [&] { return pipe.has_slot(); });
+}
+
+void ScalarUnit::wait_for_pipes() {
+  block_until(Blocker::kOwnPipes, "all pipes", [&] { return std::ranges::all_of(pipes_, &PipeUnit::is_empty); });
+  for (const PipeUnit& pipe : pipes_) now_ = later(now_, pipe.all_done());
+}
+
+template <typename Op>
+[[gnu::always_inline]] inline void ScalarUnit::issue(Pipe pipe, PipeOp op, const Op& instruction) {
+  PipeUnit& target = unit(pipe);
+  if (target.is_full()) {
+    if (!target.has_slot()) wait_for_slot(target);
+    if (const Moment& slot = target.take_slot(); slot.time > now_.time) now_ = slot;
+  }
+  spend_issue_cycle();
+  op.issued = now_;
+  target.push(op);
+  if (fabric_.observer != nullptr) [[unlikely]] {
+    target.attach_source(instruction, line());
+  }
+}
+
+template <typename Op>
+void ScalarUnit::issue_work(Pipe pipe, PipeOp op, const Op& instruction) {
+  ++core_.counters.instructions[pipe];
+  issue(pipe, op, instruction);
+}
+
+template <typename Op>
+void ScalarUnit::issue_transfer(Pipe pipe, PipeOp op, const Transfer& transfer, const Op& instruction) {
+  check_region(transfer.region);
+  (transfer.access == Access::kRead ? core_.counters.gm_read : core_.counters.gm_written) += transfer.region.size();
+  unit(pipe).attach_transfer(transfer);
+  issue_work(pipe, op, instruction);
+}
+
+template <typename Op>
+void ScalarUnit::report(const Op& instruction, Cycles start) {
+  if (fabric_.observer == nullptr) return;
+  fabric_.observer->on_pipe({core_.index, Pipe::kScalar, instruction, line(), start, now_.time});
+}
+
+void ScalarUnit::emit(const ScalarWork& work) {
+  ++instructions_;
+  const Cycles start = now_.time;
+  spend(work.cycles, work.purpose == ScalarPurpose::kMessaging ? Cause::kMessages : Cause::kScalar);
+  report(work, start);
+}
+
+void ScalarUnit::emit(const CopyIn& copy) {
+  const MachineTiming& timing = fabric_.timing;
+  const PathTiming& to_l1 = copy.nd_to_nz ? timing.nd_to_nz : timing.gm_to_l1;
+  const PathTiming& path = copy.target.buffer == Buffer::kUb ? timing.gm_to_ub : to_l1;
+  issue_transfer(Pipe::kMte2, {.kind = PipeOp::Kind::kTransfer}, {copy.source, Access::kRead, copy.nd_to_nz, &path},
+                 copy);
+}
+
+void ScalarUnit::emit(const CopyOut& copy) {
+  issue_transfer(Pipe::kMte3, {.kind = PipeOp::Kind::kTransfer},
+                 {copy.target, write_access(copy.atomic_add), false, &fabric_.timing.store}, copy);
+}
+
+void ScalarUnit::emit(const LoadData& load) {
+  core_.counters.l1_read += load.target.size;
+  issue_work(Pipe::kMte1, {.work = load.target.size / fabric_.timing.load_rate[load.target.buffer]}, load);
+}
+
+void ScalarUnit::emit(const Mmad& mmad) {
+  if (fabric_.chip.cube_k_per_cycle[mmad.dtype] == 0) fault(fmt::format("its cube lacks {}", name_of(mmad.dtype)));
+  const Cycles work = mmad_cycles(fabric_.chip, mmad.dtype, mmad.m, mmad.n, mmad.k);
+  core_.counters.cube_work += work;
+  const bool flagged = mmad.unit_flag != UnitFlag::kOff;
+  issue_work(Pipe::kM, {.work = work, .unit_flag = mmad.unit_flag, .follows_release = flagged && tile_released_}, mmad);
+  if (flagged) tile_released_ = mmad.unit_flag == UnitFlag::kRelease;
+}
+
+void ScalarUnit::emit(const Fixpipe& fixpipe) {
+  issue_transfer(Pipe::kFix, {.kind = PipeOp::Kind::kTransfer, .unit_flag = fixpipe.unit_flag},
+                 {fixpipe.target, write_access(fixpipe.atomic_add), true, &fabric_.timing.l0c_to_gm}, fixpipe);
+}
+
+void ScalarUnit::emit(const FixpipeToUb& fixpipe) {
+  if (!fabric_.chip.has_l0c_to_ub) fault("it has no path from L0C to UB");
+  issue_work(Pipe::kFix, {.work = fixpipe.target.size / fabric_.timing.l0c_to_ub, .unit_flag = fixpipe.unit_flag},
+             fixpipe);
+}
+
+void ScalarUnit::emit(const VectorOp& op) {
+  issue_work(Pipe::kVector, {.work = vector_cycles(fabric_.timing, op)}, op);
+}
+
+void ScalarUnit::emit(SetFlag flag) {
+  check_id(flag.id, kFlagIds);
+  const FlagKey key(flag.from, flag.to, flag.id);
+  if (flag.from != Pipe::kScalar) return issue(flag.from, {.kind = PipeOp::Kind::kSet, .flag = key}, flag);
+  spend_issue_cycle();
+  core_.flags[key.index()].push(now_);
+  report(flag, now_.time);
+}
+
+void ScalarUnit::emit(WaitFlag flag) {
+  check_id(flag.id, kFlagIds);
+  const FlagKey key(flag.from, flag.to, flag.id);
+  if (flag.to != Pipe::kScalar) return issue(flag.to, {.kind = PipeOp::Kind::kWait, .flag = key}, flag);
+  spend_issue_cycle();
+  Fifo<Moment>& sets = core_.flags[key.index()];
+  block_until(Blocker::kOwnPipes, "a flag", [&] { return !sets.empty(); });
+  const Signal set{sets.pop(), core_.index, flag.from};
+  report(flag, receive(set, SignalEvent::Kind::kFlag, fabric_.timing.flag_latency));
+}
+
+void ScalarUnit::emit(PipeBarrier barrier) {
+  if (barrier.pipe && *barrier.pipe != Pipe::kScalar) {
+    return issue(*barrier.pipe, {.kind = PipeOp::Kind::kBarrier}, barrier);
+  }
+  spend_issue_cycle();
+  const Cycles start = now_.time;
+  if (!barrier.pipe) wait_for_pipes();
+  report(barrier, start);
+}
+
+void ScalarUnit::emit(CrossCoreSet flag) {
+  check_id(flag.id, kCrossCoreFlagIds);
+  if (flag.pipe != Pipe::kScalar) {
+    return issue(flag.pipe, {.kind = PipeOp::Kind::kCrossCoreSet, .cross_core_id = flag.id, .scope = flag.scope}, flag);
+  }
+  spend_issue_cycle();
+  fabric_.interconnect.set_flag({now_, core_.index}, flag.id, flag.scope);
+  report(flag, now_.time);
+}
+
+void ScalarUnit::emit(CrossCoreWait flag) {
+  check_id(flag.id, kCrossCoreFlagIds);
+  spend_issue_cycle();
+  Fifo<Signal>& counter = fabric_.interconnect.flag(core_.index, flag.id);
+  block_until(Blocker::kOtherCore, "a cross-core flag", [&] { return !counter.empty(); });
+  report(flag, receive(counter.pop(), SignalEvent::Kind::kCrossCoreFlag, fabric_.timing.cross_core_latency));
+}
+
+void ScalarUnit::emit(const PostMessage& message) {
+  check_region(message.slot);
+  access_gm(cache_line_of(message.slot, 0), Access::kRead);
+  if (std::exchange(message_in_flight_, true)) {
+    block_until(Blocker::kOwnPipes, "its last message", [&] { return !core_.messages_out.empty(); });
+    now_ = later(now_, core_.messages_out.pop());
+  }
+  if (!message.quit) ++core_.counters.messages_posted;
+  issue_transfer(Pipe::kMte3, {.kind = PipeOp::Kind::kMessage, .quit = message.quit},
+                 {message.slot, Access::kWrite, false, &fabric_.timing.store}, message);
+}
+
+// Empty polls change nothing, so they are not replayed one by one. They keep the scalar unit busy all the same.
+void ScalarUnit::emit(const ReceiveMessage& message) {
+  check_region(message.slot);
+  check_id(message.lane, 2);
+  spend_issue_cycle();
+  Fifo<Signal>& ring = fabric_.interconnect.messages(core_.index, message.lane);
+  block_until(Blocker::kOtherCore, "a message", [&] { return !ring.empty(); });
+  const bool quit = ring.front().quit;
+  const Cycles start = receive(ring.pop(), quit ? SignalEvent::Kind::kQuitMessage : SignalEvent::Kind::kMessage, {});
+  core_.counters.busy[Pipe::kScalar] += now_.time - start;
+  if (!quit) core_.counters.message_wait += now_.time - start;
+
+  access_gm(cache_line_of(message.slot, 0), Access::kRead);
+  if (!quit) {
+    access_gm(cache_line_of(message.slot, 1), Access::kRead);
+    access_gm(cache_line_of(message.slot, 0), Access::kWrite);
+  }
+  report(message, start);
+}
+
+Cycles ScalarUnit::receive(const Signal& signal, SignalEvent::Kind kind, Cycles latency) {
+  const Cycles start = now_.time;
+  now_ = later(now_, fabric_.path.extend(signal.sent, latency, Cause::kFlags));
+  if (fabric_.observer != nullptr) {
+    fabric_.observer->on_signal(
+        {kind, signal.core, signal.pipe, signal.sent.time, core_.index, Pipe::kScalar, now_.time});
+  }
+  return start;
+}
+
+void ScalarUnit::access_gm(const GmRegion& region, Access access) {
+  port_.submit({region, access, false, &fabric_.timing.gm_to_l1, now_.time});
+  block_until(Blocker::kOwnPipes, "GM", [&] { return !port_.finished.empty(); });
+  spend(port_.finished.pop().end - now_.time, Cause::kMessages);
+}
+
+void ScalarUnit::check_region(const GmRegion& region) const {
+  if (static_cast<std::size_t>(region.tensor) >= fabric_.tensors.size()) fault("it names a tensor that does not exist");
+  const Tensor& tensor = fabric_.tensors[region.tensor];
+  const Bytes room = tensor.size() - region.offset - region.row_bytes;
+  const bool well_formed = region.rows > 0 && region.row_bytes > 0_B && region.offset >= 0_B && room >= 0_B;
+  if (!well_formed || (region.rows > 1 && (region.stride < 0_B || region.stride > room / (region.rows - 1)))) {
+    fault("a transfer is empty or reaches outside tensor " + tensor.name);
+  }
+}
+
+void ScalarUnit::check_id(int id, int ids) const {
+  if (id >= ids) [[unlikely]] {
+    fault(fmt::format("id {} is past the last, {}", id, ids - 1));
+  }
+}
+
+void ScalarUnit::fault(const std::string& problem) const {
+  const CoreId& id = core_.counters.core;
+  const std::string place = line() > 0 ? fmt::format(", line {}", line()) : "";
+  throw KernelFault(fmt::format("{} {}{}: {}.", name_of(id.kind), id.index, place, problem));
+}
+
+void ScalarUnit::visit_moments(const MomentVisitor& visit) {
+  visit(now_);
+  core_.visit_moments(visit);
+  for (PipeUnit& pipe : pipes_) pipe.visit_moments(visit);
+}
+
+}  // namespace cubesim

@@ -1,0 +1,58 @@
+// Global memory as the cores see it: ports that take transfers and say when each is done.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "models/chip/timing.h"
+#include "models/program/workload.h"
+#include "models/results/counters.h"
+#include "sim/fifo.h"
+#include "sim/machine/observer.h"
+
+namespace cubesim {
+
+inline constexpr Cycles kNever{std::numeric_limits<double>::infinity()};
+
+enum class Access : std::uint8_t { kRead, kWrite, kAtomicAdd };
+
+struct Transfer {
+  GmRegion region;
+  Access access = Access::kRead;
+  bool by_rows = false;  // It changes the layout, so no request spans two rows, even adjacent ones.
+  const PathTiming* path = nullptr;
+  Cycles ready;
+};
+
+struct FinishedTransfer {
+  Cycles issued;  // Its last request has left.
+  Cycles end;
+  MemoryStalls stalls;  // Since it was ready, or since the port's previous transfer ended if that is later.
+};
+
+// One pipe's way to GM. It works through its transfers in order, and starts each before the last has returned.
+class Port {
+ public:
+  virtual ~Port() = default;
+  virtual void submit(const Transfer& transfer) = 0;
+  // The oldest unfinished transfer cannot end before this, which is at least a hit's latency after its next request
+  // leaves. kNever if there is none.
+  [[nodiscard]] virtual Cycles earliest_end() const = 0;
+
+  Fifo<FinishedTransfer> finished;  // A transfer appears here once its end is known, which is before it happens.
+  L2Counts l2_counts;
+};
+
+class Memory {
+ public:
+  virtual ~Memory() = default;
+  // Drops all ports and counts and puts the clock back to zero. L2 keeps its lines.
+  virtual void restart(Observer* observer) = 0;
+  virtual Port& open_port(int core) = 0;
+  // Serves the requests that leave their ports before `time`. Every transfer that is ready by then has been submitted.
+  virtual void advance(Cycles time) = 0;
+  [[nodiscard]] virtual Bytes hbm_read() const = 0;
+  [[nodiscard]] virtual Bytes hbm_written() const = 0;
+};
+
+}  // namespace cubesim

@@ -1,0 +1,67 @@
+// Cutting a transfer into runs of requests that the memory system can serve at one stroke.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/memory/memory.h"
+
+namespace cubesim {
+
+using LineMask = std::uint64_t;
+inline constexpr int kStripeLines = 64;
+inline constexpr int kLineSectors = 4;
+
+// A tensor's lines are grouped into stripes of 64, one bit each. Tiles are read down the rows, so a stripe is one
+// column of lines where the pitch allows it, and otherwise 64 lines in a row.
+struct StripeLayout {
+  explicit StripeLayout(const Tensor& tensor);
+
+  std::int64_t columns = 1;
+  std::int64_t lines = 0;
+
+  [[nodiscard]] std::int64_t stripes() const { return ceil_div(lines / columns, kStripeLines) * columns; }
+  [[nodiscard]] LineMask lines_of(std::int64_t stripe) const;
+};
+
+// Requests for the same sectors of some lines of one stripe.
+struct RequestRun {
+  std::int64_t stripe = 0;
+  LineMask lines = 0;
+  int first_sector = 0;
+  int last_sector = 0;
+  int requests = 0;
+  Bytes wanted;
+  Bytes moved;              // After rounding out to whole sectors or lines.
+  bool misaligned = false;  // The row starts inside a 32 B word.
+};
+
+// The times of a run's first and last request. Those between are taken to be evenly spaced.
+struct RunTimes {
+  Cycles first;
+  Cycles last;
+};
+
+class RunCutter {
+ public:
+  RunCutter() = default;
+  RunCutter(const Transfer& transfer, const StripeLayout& layout, int longest_run);
+
+  [[nodiscard]] Bytes remaining() const { return remaining_; }
+  RequestRun next();
+
+ private:
+  RequestRun next_down_column();
+  RequestRun next_along_row();
+  void price(RequestRun& run, std::int64_t row_start, std::int64_t sectors, std::int64_t lines) const;
+
+  GmRegion region_;
+  std::int64_t columns_ = 1;
+  int longest_run_ = 1;  // In lines.
+  int requests_per_line_ = 1;
+  bool down_columns_ = false;
+  std::int64_t row_ = 0;
+  std::int64_t done_in_row_ = 0;  // Bytes.
+  Bytes remaining_;
+};
+
+}  // namespace cubesim

@@ -1,0 +1,166 @@
+#include "sim/memory/run_memory.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "sim/memory/request_window.h"
+#include "sim/memory/uncore.h"
+
+namespace cubesim {
+namespace {
+
+class RunPort;
+
+// The ports that have requests to send, the one that sends soonest first.
+class SendOrder {
+ public:
+  struct Entry {
+    Cycles time;
+    int number = 0;
+    RunPort* port = nullptr;
+  };
+
+  // A port that has just sent usually goes near the back, so a sorted list beats a heap.
+  void add(const Entry& entry) {
+    entries_.push(entry);
+    std::size_t place = entries_.size() - 1;
+    for (; place > 0 && goes_before(entry, entries_[place - 1]); --place) entries_[place] = entries_[place - 1];
+    entries_[place] = entry;
+  }
+  [[nodiscard]] Cycles next_time() const { return entries_.empty() ? kNever : entries_.front().time; }
+  Entry take() { return entries_.pop(); }
+
+ private:
+  static bool goes_before(const Entry& a, const Entry& b) {
+    return a.time.count < b.time.count || (a.time.count == b.time.count && a.number < b.number);
+  }
+
+  Fifo<Entry> entries_;
+};
+
+class RunPort final : public Port {
+ public:
+  RunPort(int core, int number, const MemoryTiming& timing, Uncore& uncore, SendOrder& order)
+      : core_(core),
+        number_(number),
+        timing_(timing),
+        uncore_(uncore),
+        order_(order),
+        window_(timing.requests_in_flight) {}
+
+  void submit(const Transfer& transfer) override {
+    transfers_.push(transfer);
+    if (transfers_.size() > 1) return;
+    begin_transfer();
+    order_.add({next_send_, number_, this});
+  }
+
+  [[nodiscard]] Cycles earliest_end() const override {
+    if (transfers_.empty()) return kNever;
+    return next_send_ + cutter_.remaining() / transfers_.front().path->rate + timing_.hit_latency;
+  }
+
+  // Sends one run, and more while they leave before `time`.
+  void send_until(Cycles time) {
+    do {
+      send_run();
+    } while (!transfers_.empty() && next_send_ < time);
+    if (!transfers_.empty()) order_.add({next_send_, number_, this});
+  }
+
+ private:
+  void begin_transfer() {
+    const Transfer& transfer = transfers_.front();
+    cutter_ = RunCutter(transfer, uncore_.layout(transfer.region.tensor), static_cast<int>(timing_.requests_in_flight));
+    next_send_ = std::max({next_send_, next_instruction_, transfer.ready, window_.room_for(0)});
+    next_instruction_ = next_send_ + transfer.path->per_instruction;
+    last_arrival_ = std::max(last_arrival_, transfer.ready);
+    stalls_ = {};
+  }
+
+  void send_run() {
+    const Transfer& transfer = transfers_.front();
+    const RequestRun run = cutter_.next();
+    const Cycles port_time = std::max(run.moved / transfer.path->rate, transfer.path->per_request * run.requests);
+    const Cycles each = port_time / run.requests;
+    const RunTimes sent{next_send_, std::max(next_send_ + port_time - each, window_.room_for(run.requests - 1))};
+
+    const Uncore::Reply reply = uncore_.serve(core_, transfer, run, sent, l2_counts);
+    // Replies cross the same port, and in order.
+    const Cycles first_arrival = std::max(reply.arrival.first, last_arrival_) + each;
+    const RunTimes arrival{first_arrival, std::max(reply.arrival.last + each, first_arrival + port_time - each)};
+    const Cycles own_time =
+        std::max(port_time, transfer.region.size() == run.wanted ? transfer.path->per_instruction : Cycles{});
+    charge_stall(arrival.last - last_arrival_ - own_time, reply.delay);
+    last_arrival_ = arrival.last;
+    window_.add(run.requests, arrival);
+    next_send_ = std::max(sent.last + each, window_.room_for(0));
+
+    if (cutter_.remaining() > 0_B) return;
+    finished.push({.issued = sent.last + each, .end = last_arrival_, .stalls = stalls_});
+    transfers_.pop();
+    if (!transfers_.empty()) begin_transfer();
+  }
+
+  // Latency that the window hides is no stall. What shows is shared out as the latency was made up.
+  void charge_stall(Cycles lost, const MemoryStalls& delay) {
+    if (lost <= Cycles{}) return;
+    const Cycles conflict = std::min(lost, delay.address_conflict);
+    const Cycles hbm = std::min(lost - conflict, delay.hbm);
+    stalls_.address_conflict += conflict;
+    stalls_.hbm += hbm;
+    stalls_.l2 += std::min(lost - conflict - hbm, delay.l2);
+  }
+
+  int core_;
+  int number_;
+  const MemoryTiming& timing_;
+  Uncore& uncore_;
+  SendOrder& order_;
+  RequestWindow window_;
+  Fifo<Transfer> transfers_;
+  RunCutter cutter_;
+  Cycles next_send_;
+  Cycles next_instruction_;
+  Cycles last_arrival_;
+  MemoryStalls stalls_;
+};
+
+class RunMemory final : public Memory {
+ public:
+  RunMemory(const MemoryTiming& timing, const std::vector<Tensor>& tensors)
+      : timing_(timing), uncore_(timing, tensors) {}
+
+  void restart(Observer* observer) override {
+    ports_.clear();
+    uncore_.restart(observer);
+  }
+
+  Port& open_port(int core) override {
+    return ports_.emplace_back(core, static_cast<int>(ports_.size()), timing_, uncore_, order_);
+  }
+
+  void advance(Cycles time) override {
+    while (order_.next_time() < time) {
+      RunPort& port = *order_.take().port;
+      port.send_until(std::min(time, order_.next_time()));
+    }
+  }
+
+  [[nodiscard]] Bytes hbm_read() const override { return uncore_.hbm_read(); }
+  [[nodiscard]] Bytes hbm_written() const override { return uncore_.hbm_written(); }
+
+ private:
+  MemoryTiming timing_;
+  Uncore uncore_;
+  SendOrder order_;
+  std::deque<RunPort> ports_;
+};
+
+}  // namespace
+
+std::unique_ptr<Memory> make_run_memory(const MemoryTiming& timing, const std::vector<Tensor>& tensors) {
+  return std::make_unique<RunMemory>(timing, tensors);
+}
+
+}  // namespace cubesim

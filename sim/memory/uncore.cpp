@@ -1,0 +1,127 @@
+#include "sim/memory/uncore.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace cubesim {
+namespace {
+
+// Each request of a run waits for the backlog. The last also waits for the run's own service, where that is slower
+// than the pace at which the run arrives.
+RunTimes after_service(RunTimes times, SharedServer::Service service, int requests) {
+  const Cycles each = service.duration / requests;
+  return {times.first + service.wait + each,
+          std::max(times.last + each, times.first + service.duration) + service.wait};
+}
+
+RunTimes delayed_by(RunTimes times, Cycles delay) { return {times.first + delay, times.last + delay}; }
+
+L2Outcome bypass_outcome(const RequestRun& run, Access access) {
+  L2Outcome outcome;
+  const int lines = std::popcount(run.lines);
+  outcome.missed_sectors = std::int64_t{lines} * (run.last_sector - run.first_sector + 1);
+  if (access != Access::kWrite) {
+    outcome.fetched_lines = lines;
+    outcome.fetched = kSectorBytes * outcome.missed_sectors;
+  }
+  if (access != Access::kRead) outcome.written_back = kSectorBytes * outcome.missed_sectors;
+  return outcome;
+}
+
+void count_outcome(L2Counts& counts, const L2Outcome& outcome, Access access, bool bypass) {
+  const bool read = access == Access::kRead;
+  (read ? counts.read_hits : counts.write_hits) += outcome.hit_sectors;
+  if (bypass) {
+    (read ? counts.read_bypasses : counts.write_bypasses) += outcome.missed_sectors;
+  } else {
+    (read ? counts.read_misses : counts.write_misses) += outcome.missed_sectors;
+  }
+}
+
+}  // namespace
+
+Uncore::Uncore(const MemoryTiming& timing, const std::vector<Tensor>& tensors)
+    : timing_(timing),
+      cache_(timing, tensors),
+      l2_reads_(timing.l2_read, timing.l2_queueing),
+      l2_writes_(timing.l2_write, timing.l2_queueing),
+      hbm_(timing.hbm, timing.hbm_queueing) {
+  for (const Tensor& tensor : tensors) bypasses_.push_back(static_cast<char>(tensor.bypasses_l2));
+}
+
+void Uncore::restart(Observer* observer) {
+  cache_.drop_holds();
+  for (SharedServer* server : {&l2_reads_, &l2_writes_, &hbm_}) server->restart();
+  hbm_read_ = hbm_written_ = {};
+  observer_ = observer;
+}
+
+Uncore::Reply Uncore::serve(int core, const Transfer& transfer, const RequestRun& run, RunTimes sent,
+                            L2Counts& counts) {
+  const bool bypass = bypasses_[transfer.region.tensor] != 0;
+  Stripe& stripe = cache_.touch(transfer.region.tensor, run.stripe);
+  Reply reply;
+  const RunTimes granted = wait_for_lines(stripe, core, run.lines, sent, bypass, reply.delay);
+
+  const L2Outcome outcome = bypass ? bypass_outcome(run, transfer.access) : cache_.access(stripe, run, transfer.access);
+  count_outcome(counts, outcome, transfer.access, bypass);
+  const RunTimes served = pass_hbm(outcome, run, sent, granted, bypass);
+  stripe.holds.push_back({run.lines, core, served});
+
+  SharedServer& banks = transfer.access == Access::kRead ? l2_reads_ : l2_writes_;
+  const Bytes load = run.misaligned ? std::max(run.moved, timing_.misaligned_request * run.requests) : run.moved;
+  reply.arrival = delayed_by(after_service(served, banks.serve(sent.first, load), run.requests), timing_.hit_latency);
+  reply.delay.hbm += served.last - granted.last;
+  reply.delay.l2 = reply.arrival.last - served.last;
+  if (observer_ != nullptr) report_traffic(outcome, run, transfer.access, sent.first, reply.arrival.last);
+  return reply;
+}
+
+// Cores take turns at a line. A core's own earlier request delays it only while that one's fill is on its way.
+RunTimes Uncore::wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, bool bypass,
+                                MemoryStalls& delay) const {
+  const Cycles turn = bypass ? timing_.same_address_bypass : timing_.same_address;
+  RunTimes granted = sent;
+  Cycles own_fill = sent.last;
+  auto kept = stripe.holds.begin();
+  for (LineHold& hold : stripe.holds) {
+    const bool own = hold.core == core;
+    if ((hold.lines & lines) != 0 && !(own && bypass)) {
+      const RunTimes free = own ? hold.served : delayed_by(hold.served, turn);
+      granted = {std::max(granted.first, free.first), std::max(granted.last, free.last)};
+      if (own) own_fill = std::max(own_fill, free.last);
+    }
+    hold.lines &= ~lines;
+    if (hold.lines != 0 && hold.served.last + turn > sent.first) *kept++ = hold;
+  }
+  stripe.holds.erase(kept, stripe.holds.end());
+  delay.hbm = own_fill - sent.last;
+  delay.address_conflict = granted.last - own_fill;
+  return granted;
+}
+
+// Making room waits for the write-backs, so a stream of writes cannot outrun HBM.
+RunTimes Uncore::pass_hbm(const L2Outcome& outcome, const RequestRun& run, RunTimes sent, RunTimes granted,
+                          bool bypass) {
+  if (outcome.fetched + outcome.written_back == 0_B) return granted;
+  hbm_read_ += outcome.fetched;
+  hbm_written_ += outcome.written_back;
+  const Bytes load = std::max(outcome.fetched, timing_.hbm_burst * outcome.fetched_lines) + outcome.written_back;
+  const RunTimes served = after_service(granted, hbm_.serve(sent.first, load), run.requests);
+  if (outcome.fetched == 0_B) return served;
+  return delayed_by(served, bypass ? timing_.bypass_latency : timing_.fill_latency);
+}
+
+void Uncore::report_traffic(const L2Outcome& outcome, const RequestRun& run, Access access, Cycles start,
+                            Cycles end) const {
+  TrafficEvent event{.start = start, .end = end, .hbm_read = outcome.fetched, .hbm_written = outcome.written_back};
+  if (access == Access::kRead) {
+    event.read_hit = run.wanted * outcome.hit_sectors / (outcome.hit_sectors + outcome.missed_sectors);
+    event.read_missed = run.wanted - event.read_hit;
+  } else {
+    event.written = run.wanted;
+  }
+  observer_->on_traffic(event);
+}
+
+}  // namespace cubesim
