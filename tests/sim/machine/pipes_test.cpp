@@ -1,0 +1,147 @@
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "models/errors.h"
+#include "sim/machine/machine.h"
+#include "tests/support/listed_workload.h"
+#include "tests/support/round_chip.h"
+
+namespace cubesim {
+namespace {
+
+constexpr double kSharedSlack = 0.5;  // What the round chip's L2 and HBM add, in cycles.
+const Mmad kMmadOf512{.m = 128, .n = 256, .k = 64};
+const LoadData kLoadOf64{{Buffer::kL1, {}, 16_KiB}, {Buffer::kL0A, {}, 16_KiB}};
+
+RunCounters run_on_one_aic(std::vector<Instruction> program, const Chip& chip = round_chip()) {
+  return replay(chip, {.tensors = {wide_tensor()}, .programs = {listed(aic_number(0), std::move(program))}});
+}
+
+Mmad flagged_mmad(UnitFlag flag) {
+  Mmad mmad = kMmadOf512;
+  mmad.unit_flag = flag;
+  return mmad;
+}
+
+TEST(Pipes, RunSideBySideUnlessAFlagOrdersThem) {
+  EXPECT_EQ(run_on_one_aic({kLoadOf64, kMmadOf512}).task_duration, Cycles{2 + 512});
+
+  const RunCounters ordered =
+      run_on_one_aic({kLoadOf64, SetFlag{Pipe::kMte1, Pipe::kM}, WaitFlag{Pipe::kMte1, Pipe::kM}, kMmadOf512});
+  EXPECT_EQ(ordered.task_duration, Cycles{1 + 64 + 10 + 512});
+  EXPECT_EQ(ordered.cores[0].busy[Pipe::kM], Cycles{512});
+  EXPECT_EQ(ordered.critical_path[Cause::kMte1], Cycles{64});
+  EXPECT_EQ(ordered.critical_path[Cause::kFlags], Cycles{10});
+  EXPECT_EQ(ordered.critical_path[Cause::kMac], Cycles{512});
+}
+
+TEST(Pipes, AWaitMayBeIssuedBeforeItsSet) {
+  const RunCounters run =
+      run_on_one_aic({WaitFlag{Pipe::kMte1, Pipe::kM}, kMmadOf512, kLoadOf64, SetFlag{Pipe::kMte1, Pipe::kM}});
+  EXPECT_EQ(run.task_duration, Cycles{3 + 64 + 10 + 512});
+}
+
+TEST(Pipes, AFedCubePaysItsDrainOnceAndABarrierPaysItAgain) {
+  const Chip chip = round_chip().with("mmad_issue_cycles", 9).with("mmad_drain_cycles", 53);
+  EXPECT_EQ(run_on_one_aic({kMmadOf512, kMmadOf512}, chip).cores[0].busy[Pipe::kM], Cycles{2 * 521 + 53});
+  EXPECT_EQ(run_on_one_aic({kMmadOf512, PipeBarrier{Pipe::kM}, kMmadOf512}, chip).cores[0].busy[Pipe::kM],
+            Cycles{2 * (521 + 53)});
+}
+
+TEST(Pipes, AFullQueueHoldsUpTheScalarUnit) {
+  // The third Mmad is issued when the first leaves at 513, so the scalar work runs from 514.
+  const std::vector<Instruction> program{kMmadOf512, kMmadOf512, kMmadOf512, ScalarWork{{2000}}};
+  EXPECT_EQ(run_on_one_aic(program).task_duration, Cycles{3 + 2000});
+  const RunCounters shallow = run_on_one_aic(program, round_chip().with("queue_depth", 2));
+  EXPECT_EQ(shallow.task_duration, Cycles{514 + 2000});
+  EXPECT_EQ(shallow.cores[0].busy[Pipe::kScalar], Cycles{3 + 2000});
+}
+
+TEST(Pipes, ABarrierOnAllPipesHoldsUpTheScalarUnit) {
+  EXPECT_EQ(run_on_one_aic({kMmadOf512, PipeBarrier{}, kLoadOf64}).task_duration, Cycles{1 + 512 + 1 + 64});
+}
+
+TEST(Pipes, TheUnitFlagOverlapsFixpipeWithTheMmadsOnBothSides) {
+  // 128 KiB keeps the port for 1024 cycles, from the first Mmad's start. The second Mmad ends with it.
+  const Fixpipe store{{Buffer::kL0C, {}, 128_KiB}, wide_rows(0, 128, 1_KiB), UnitFlag::kRelease};
+  const RunCounters run =
+      run_on_one_aic({flagged_mmad(UnitFlag::kRelease), store, flagged_mmad(UnitFlag::kHold), kMmadOf512});
+  EXPECT_NEAR(run.task_duration.count, 2 + 1024 + 512, kSharedSlack);
+}
+
+TEST(Pipes, LaunchCostsComeBeforeTheFirstInstruction) {
+  const Chip chip = round_chip().with("task_overhead_us", 0.5).with("core_start_us", 1).with("core_start_gap_us", 0.1);
+  const RunCounters run =
+      replay(chip, {.programs = {listed(aic_number(0), {kMmadOf512}), listed(aic_number(1), {kMmadOf512})}});
+  EXPECT_EQ(run.task_duration, Cycles{500 + 100 + 1000 + 513});
+  EXPECT_EQ(run.cores[1].time(), Cycles{1000 + 513});
+  EXPECT_EQ(run.critical_path[Cause::kLaunch], Cycles{1600});
+}
+
+TEST(CrossCoreFlags, TheAicWaitsForBothAivsAndOneSetReleasesBoth) {
+  const auto aiv = [](int lane, double work) {
+    return listed(aiv_number(lane), {ScalarWork{{work}}, CrossCoreSet{Pipe::kMte3, 9}, CrossCoreWait{0}});
+  };
+  const RunCounters run = replay(
+      round_chip(), {.programs = {listed(aic_number(0), {CrossCoreWait{9}, kMmadOf512, CrossCoreSet{Pipe::kM, 0}}),
+                                  aiv(0, 100), aiv(1, 1000)}});
+  EXPECT_EQ(run.cores[0].end, Cycles{1001 + 300 + 1 + 512});
+  EXPECT_EQ(run.cores[1].end, run.cores[0].end + Cycles{300});
+  EXPECT_EQ(run.cores[2].end, run.cores[1].end);
+}
+
+TEST(Messages, APostReachesTheAicThroughGm) {
+  const GmRegion slot{.row_bytes = 128_B};
+  Tensor ring = wide_tensor();
+  ring.starts_in_l2 = true;
+  const RunCounters run =
+      replay(round_chip(),
+             {.tensors = {ring},
+              .programs = {listed(aic_number(0), {ReceiveMessage{slot}}), listed(aiv_number(0), {PostMessage{slot}})}});
+  // The AIV reads the slot, issues the copy and writes it. The AIC reads two lines and frees the slot.
+  EXPECT_NEAR(run.cores[0].message_wait.count, 201 + 201, kSharedSlack);
+  EXPECT_NEAR(run.task_duration.count, 201 + 1 + 201 + 3 * 201, kSharedSlack);
+  EXPECT_EQ(run.cores[1].messages_posted, 1);
+}
+
+TEST(Faults, ADeadlockIsReportedAndTheNextRunWorks) {
+  const Workload stuck{
+      .programs = {listed(aic_number(0), {CrossCoreWait{1}}), listed(aiv_number(0), {CrossCoreWait{2}})}};
+  EXPECT_THROW(replay(round_chip(), stuck), KernelFault);
+  EXPECT_THAT(
+      [] {
+        run_on_one_aic({WaitFlag{Pipe::kMte1, Pipe::kM, 3}});
+      },
+      testing::ThrowsMessage<KernelFault>(testing::HasSubstr("M waits for flag MTE1_M(3)")));
+  EXPECT_EQ(run_on_one_aic({kMmadOf512}).task_duration, Cycles{513});
+}
+
+TEST(Faults, ATransferOutsideItsTensorEndsTheRunOfEveryCore) {
+  const Workload wrong{.tensors = {wide_tensor()},
+                       .programs = {listed(aic_number(0), {copy_to_l1(wide_rows(0, 4096))}),
+                                    listed(aic_number(1), {copy_to_l1(wide_rows(4090, 7))})}};
+  EXPECT_THROW(replay(round_chip(), wrong), KernelFault);
+}
+
+TEST(CriticalPath, StaysExactAcrossFolds) {
+  constexpr int kSteps = 50'000;
+  const Program take_turns = [](InstructionSink& sink) {
+    for (int step = 0; step < kSteps; ++step) {
+      sink.emit(kLoadOf64);
+      sink.emit(SetFlag{Pipe::kMte1, Pipe::kM});
+      sink.emit(WaitFlag{Pipe::kMte1, Pipe::kM});
+      sink.emit(kMmadOf512);
+      sink.emit(SetFlag{Pipe::kM, Pipe::kMte1});
+      sink.emit(WaitFlag{Pipe::kM, Pipe::kMte1});
+    }
+  };
+  const RunCounters run = replay(round_chip(), {.programs = {{aic_number(0), take_turns}}});
+  EXPECT_EQ(run.critical_path[Cause::kMac], Cycles{512.0 * kSteps});
+  EXPECT_EQ(run.critical_path[Cause::kMte1], Cycles{64.0 * kSteps});
+  EXPECT_EQ(run.critical_path[Cause::kFlags], Cycles{20.0 * kSteps});
+  EXPECT_EQ(std::accumulate(run.critical_path.begin(), run.critical_path.end(), Cycles{}), run.task_duration);
+}
+
+}  // namespace
+}  // namespace cubesim
