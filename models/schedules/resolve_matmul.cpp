@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "models/schedules/matmul.h"
+#include "models/schedules/rules.h"
+#include "models/schedules/template.h"
+#include "models/tiling/check.h"
+#include "models/tiling/complete.h"
+
+namespace cubesim {
+namespace {
+
+TilingProblem scheduled_problem(const MatmulSpec& spec, const Chip& chip, const MatmulJob& job) {
+  const Schedule& schedule = job.schedule;
+  TilingProblem problem = tiling_problem(spec, chip);
+  problem.staging = job.kind->staging;
+  if (schedule.mode == Mode::kKfc && schedule.ibshare != IbShare::kAb) problem.callers_per_aic = job.lanes;
+  if (schedule.ibshare == IbShare::kA) problem.shared_input = Axis::kM;
+  if (schedule.ibshare == IbShare::kB) problem.shared_input = Axis::kN;
+  problem.wants_whole_k =
+      problem.staging == Staging::kChunks && (schedule.preload == Preload::kM || schedule.preload == Preload::kN);
+  return problem;
+}
+
+// The given tiling, completed and checked, on no more cores than it has blocks for.
+CubeTiling stated_tiling(const MatmulJob& job, Tiling given, const SourceMap& source) {
+  const TilingProblem& problem = job.problem;
+  check_given_tiling(problem, given, source);
+  // The library checks that two tiles fit L0C even when the unit flag leaves one unused.
+  const bool has_one_l0c_buffer = problem.staging == Staging::kPairedChunks
+                                      ? job.is_a2 || job.unit_flag()  //
+                                      : !job.kind->is_library && job.schedule.unit_flag.value_or(true);
+  if (has_one_l0c_buffer) given.db_l0c.reset();
+  CubeTiling tiling = complete_tiling(problem, given);
+  check_tiling(problem, tiling, source);
+  tiling.cores = std::min(tiling.cores, ceil_div(blocks_per_round(problem, tiling.block), problem.callers_per_aic));
+  return tiling;
+}
+
+}  // namespace
+
+MatmulJob resolve_matmul(MatmulSpec& spec, const Chip& chip, Findings& findings) {
+  check_operands(spec, chip, findings);
+  MatmulJob job{.schedule = spec.schedule,
+                .is_a2 = chip.architecture != "950",
+                .messaging = chip.messaging,
+                .epilogue_per_piece = chip.epilogue_per_tile};
+  settle_mode(job, chip, findings);
+  job.costs = chip.*(job.schedule.constant_tiling ? job.kind->constant_costs : job.kind->costs);
+  job.problem = scheduled_problem(spec, chip, job);
+
+  const CubeTiling stated = stated_tiling(job, spec.tiling, findings.source());
+  job.tiling = clipped(stated, job.problem);
+  const bool swizzles = job.problem.staging == Staging::kPairedChunks;
+  job.blocks = BlockOrder(job.problem, job.tiling,
+                          swizzles ? std::optional(job.schedule.swizzle.value_or(Swizzle{})) : std::nullopt);
+
+  job.kind->settle(job, spec.tiling, findings);
+  settle_toggles(job, spec.tiling, stated, findings);
+  settle_vector_path(job, chip, findings);
+
+  spec.tiling = as_keys(stated);
+  spec.schedule.template_name = job.schedule.template_name;
+  spec.schedule.unit_flag = job.schedule.unit_flag;
+  return job;
+}
+
+}  // namespace cubesim

@@ -1,0 +1,202 @@
+#include "models/tiling/complete.h"
+
+#include <algorithm>
+
+#include "models/tiling/fast_path.h"
+#include "models/tiling/split.h"
+
+namespace cubesim {
+namespace {
+
+struct GivenInput {
+  std::optional<std::int64_t> step, step_k, depth, l0_buffers;
+};
+
+// The hand-written templates fix some keys, whatever was given.
+PerAxis<GivenInput> given_inputs(const TilingProblem& problem, const Tiling& given) {
+  PerAxis<GivenInput> inputs{{GivenInput{given.step_m, given.step_ka, given.depth_a1, given.db_l0a},
+                              GivenInput{given.step_n, given.step_kb, given.depth_b1, given.db_l0b}}};
+  for (GivenInput& input : inputs) {
+    const bool fixed = problem.staging == Staging::kTwoChunks || problem.staging == Staging::kPairedChunks;
+    if (fixed) input.step = 1;
+    if (input.depth && !input.step_k) {
+      const std::int64_t per_step = std::max<std::int64_t>(1, *input.depth / input.step.value_or(1));
+      input.step_k = per_step % 2 == 0 ? per_step / 2 : per_step;
+    }
+    if (fixed) input.depth.reset();
+  }
+  if (problem.staging == Staging::kPairedChunks) {
+    const std::optional<std::int64_t> step_k = inputs[inputs[Axis::kM].step_k ? Axis::kM : Axis::kN].step_k;
+    for (GivenInput& input : inputs) input.step_k = step_k;
+  }
+  return inputs;
+}
+
+// Lowers a chosen step until it divides the other input's, or is a multiple of it.
+std::int64_t step_in_phase_with(std::int64_t step, std::int64_t partner) {
+  if (step >= partner) return step - step % partner;
+  while (partner % step != 0) --step;
+  return step;
+}
+
+// Chooses the steps and depths in L1 for a given block and base.
+class L1Planner {
+ public:
+  L1Planner(const TilingProblem& problem, const PerAxis<GivenInput>& given) : problem_(problem), given_(given) {}
+
+  [[nodiscard]] CubeTiling plan(CubeTiling tiling) const {
+    if (problem_.wants_whole_k) {
+      const CubeTiling whole = shrunk(started(tiling, true), true);
+      if (!overflows(whole)) return whole;
+    }
+    return shrunk(started(tiling, false), false);
+  }
+
+ private:
+  [[nodiscard]] bool overflows(const CubeTiling& tiling) const {
+    return overflowed_buffer(tiling, problem_) == Buffer::kL1;
+  }
+
+  [[nodiscard]] bool needs_whole_k(Axis axis, bool whole_k) const {
+    return whole_k || (problem_.staging == Staging::kChunks && given_[axis].step.value_or(1) > 1);
+  }
+
+  [[nodiscard]] CubeTiling started(CubeTiling tiling, bool whole_k) const {
+    const CubeTiling acting = clipped(tiling, problem_);
+    const PerAxis<std::int64_t> steps = fast_path_k_steps(problem_, acting.base, acting.block.k);
+    for (const Axis axis : kAxes) {
+      InputTiling& input = tiling.inputs[axis];
+      input.step = given_[axis].step.value_or(1);
+      input.step_k = given_[axis].step_k.value_or(needs_whole_k(axis, whole_k) ? acting.k_steps() : steps[axis]);
+    }
+    settle(tiling, whole_k);
+    return tiling;
+  }
+
+  [[nodiscard]] bool step_is_free(Axis axis, bool whole_k) const {
+    return !given_[axis].step_k && !needs_whole_k(axis, whole_k);
+  }
+
+  // Brings the chosen steps in phase, and gives each input two chunks unless its depth was given.
+  void settle(CubeTiling& tiling, bool whole_k) const {
+    for (const Axis axis : kAxes) {
+      std::int64_t& step = tiling.inputs[axis].step_k;
+      const std::int64_t partner = tiling.inputs[other(axis)].step_k;
+      if (!step_is_free(axis, whole_k)) continue;
+      step = problem_.staging == Staging::kPairedChunks ? std::min(step, partner) : step_in_phase_with(step, partner);
+    }
+    for (const Axis axis : kAxes) {
+      InputTiling& input = tiling.inputs[axis];
+      input.depth = given_[axis].depth.value_or(2 * input.chunk_tiles());
+    }
+  }
+
+  [[nodiscard]] Axis larger_in_l1(const CubeTiling& tiling) const {
+    const CubeTiling acting = clipped(tiling, problem_);
+    const auto size = [&](Axis axis) {
+      return static_cast<double>(l1_tile_bytes(problem_, acting.base, axis).count) *
+             static_cast<double>(acting.inputs[axis].depth);
+    };
+    return size(Axis::kM) >= size(Axis::kN) ? Axis::kM : Axis::kN;
+  }
+
+  bool shorten_chunk(CubeTiling& tiling, Axis axis, bool whole_k) const {
+    std::int64_t& step = tiling.inputs[axis].step_k;
+    if (!step_is_free(axis, whole_k) || problem_.shared_input == axis || step == 1) return false;
+    step /= 2;
+    settle(tiling, whole_k);
+    return true;
+  }
+
+  bool lower_depth(CubeTiling& tiling, Axis axis) const {
+    InputTiling& input = tiling.inputs[axis];
+    const bool by_tiles = problem_.staging == Staging::kBaseTiles;
+    if (given_[axis].depth || problem_.shared_input == axis) return false;
+    if (by_tiles ? input.depth == 1 : problem_.staging != Staging::kChunks || input.slots() == 1) return false;
+    input.depth /= 2;
+    return true;
+  }
+
+  // Shorter chunks come first, since a single buffer stops copies and loads from overlapping.
+  [[nodiscard]] CubeTiling shrunk(CubeTiling tiling, bool whole_k) const {
+    while (overflows(tiling)) {
+      const Axis larger = larger_in_l1(tiling);
+      if (!shorten_chunk(tiling, larger, whole_k) && !shorten_chunk(tiling, other(larger), whole_k)) break;
+    }
+    while (overflows(tiling)) {
+      const Axis larger = larger_in_l1(tiling);
+      if (!lower_depth(tiling, larger) && !lower_depth(tiling, other(larger))) break;
+    }
+    return tiling;
+  }
+
+  const TilingProblem& problem_;
+  const PerAxis<GivenInput>& given_;
+};
+
+Split starting_split(const TilingProblem& problem, const Tiling& given, std::int64_t cores) {
+  const std::int64_t callers = cores * problem.callers_per_aic;
+  if (!given.single_core) return choose_split(problem, callers, given.base);
+  const Mnk& block = *given.single_core;
+  if (given.base) return {block, *given.base};
+  Mnk base = base_for_block(problem, block);
+  const Mnk usual = default_base(problem);
+  if (block.m >= usual.m && block.n >= usual.n) base = usual;
+  if (problem.staging == Staging::kPairedChunks) {
+    const Mnk granule = problem.base_granule();
+    base = {round_up(block.m, granule.m), round_up(block.n, granule.n), base.k};
+  }
+  return {block, base};
+}
+
+}  // namespace
+
+Mnk smaller_base(const TilingProblem& problem, Mnk base, Buffer buffer) {
+  const Mnk granule = problem.base_granule();
+  const auto halve = [](std::int64_t& size, std::int64_t unit) {
+    if (size <= unit) return false;
+    size = round_up(size / 2, unit);
+    return true;
+  };
+  const auto halve_axis = [&](Axis axis) { return halve(along(base, axis), along(granule, axis)); };
+  if (buffer != Buffer::kL0C && buffer != Buffer::kBiasTable && halve(base.k, granule.k)) return base;
+  if (buffer == Buffer::kL0A || buffer == Buffer::kL0B || buffer == Buffer::kBiasTable) {
+    halve_axis(buffer == Buffer::kL0A ? Axis::kM : Axis::kN);
+    return base;
+  }
+  const Axis longer = base.m >= base.n ? Axis::kM : Axis::kN;
+  if (!halve_axis(longer)) halve_axis(other(longer));
+  return base;
+}
+
+CubeTiling complete_tiling(const TilingProblem& problem, const Tiling& given) {
+  const PerAxis<GivenInput> inputs = given_inputs(problem, given);
+  CubeTiling tiling{.cores = given.cores.value_or(problem.aics), .l0c_buffers = given.db_l0c.value_or(1)};
+  const Split split = starting_split(problem, given, tiling.cores);
+  tiling.block = split.block;
+  tiling.base = split.base;
+  const bool block_follows_base =
+      problem.blocks_are_tiles() &&
+      (!given.single_core || problem.staging != Staging::kPairedChunks ||
+       problem.l2_tiling.form == L2Tiling::Form::kOptimizer || problem.l2_tiling.form == L2Tiling::Form::kBlock);
+  const bool base_follows_block = problem.staging == Staging::kPairedChunks && !block_follows_base;
+  while (true) {
+    for (const Axis axis : kAxes) {
+      tiling.inputs[axis] = {.l0_buffers = inputs[axis].l0_buffers.value_or(2)};
+      if (block_follows_base) along(tiling.block, axis) = along(tiling.base, axis) * inputs[axis].step.value_or(1);
+    }
+    tiling = L1Planner(problem, inputs).plan(tiling);
+    const std::optional<Buffer> overflowed = overflowed_buffer(tiling, problem);
+    if (given.base || !overflowed) break;
+    // A smaller base does not make a block's whole input any smaller.
+    if (overflowed == Buffer::kL1 && problem.shared_input && !block_follows_base) break;
+    const Mnk smaller = smaller_base(problem, tiling.base, *overflowed);
+    if (smaller == tiling.base || (base_follows_block && smaller.k == tiling.base.k)) break;
+    tiling.base = smaller;
+  }
+  const bool by_library = problem.staging == Staging::kBaseTiles || problem.staging == Staging::kChunks;
+  tiling.order = given.iterate_order.value_or(by_library ? fast_path_order(tiling) : Axis::kM);
+  return tiling;
+}
+
+}  // namespace cubesim
