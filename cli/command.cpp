@@ -8,13 +8,13 @@ std::span<const Command> commands() {
 
       // compare_command(),
 
-      // sweep_command(),
+      sweep_command(),
 
       // tune_command(),
 
-      // validate_command(),
+      validate_command(),
 
-      // calibrate_command(),
+      calibrate_command(),
 
       // import_command(),
 
