@@ -11,11 +11,25 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(CUBESIM_TESTS "Build the tests and the benchmark" ON)
+option(CUBESIM_SANITIZE "Build with ASan and UBSan, and with Clang also the fuzzers" OFF)
 option(CUBESIM_WERROR "Treat warnings as errors" OFF)
 # Designated initialisers leave fields to their defaults on purpose. Fused multiply-adds would make results differ
 # between processors.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     $<$<BOOL:${CUBESIM_WERROR}>:-Werror>)
+
+if(CUBESIM_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+
+# Most of a build's time goes on parsing the same headers, so the builds that start from nothing join their files.
+if(NOT DEFINED CMAKE_UNITY_BUILD AND (CMAKE_BUILD_TYPE STREQUAL "Release" OR CUBESIM_SANITIZE))
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid)
@@ -36,6 +50,7 @@ add_subdirectory(models)
 add_subdirectory(sim)
 add_subdirectory(plots)
 add_subdirectory(cli)
+include(cmake/package.cmake)
 if(CUBESIM_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -4,9 +4,9 @@ namespace cubesim {
 
 std::span<const Command> commands() {
   static const std::vector<Command> kCommands{
-      // run_command(),
+      run_command(),
 
-      // compare_command(),
+      compare_command(),
 
       sweep_command(),
 

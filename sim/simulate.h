@@ -11,4 +11,7 @@ namespace cubesim {
 Result simulate(const Scenario& scenario, const RunOptions& options = {});
 Result simulate(const Plan& planned, const RunOptions& options = {});
 
+// Throws InputError for a plan past Limit::kInstructions. simulate() does this too.
+void check_instruction_limit(const Plan& planned);
+
 }  // namespace cubesim

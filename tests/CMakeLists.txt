@@ -22,3 +22,7 @@ foreach(folder IN LISTS test_folders)
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endforeach()
+
+if(CUBESIM_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  add_subdirectory(fuzz)
+endif()

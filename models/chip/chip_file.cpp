@@ -33,7 +33,9 @@ std::string to_chip_file(const Chip& chip) {
 }
 
 std::string to_annotated_chip_file(const Chip& chip) {
-  std::string text = "name: " + yaml_line(text_node(chip.name)) + "\nbase: " + chip.base + "\n";
+  std::string text = "base: " + chip.base + "\n";
+  // An edited copy of a built-in chip must not pass for it.
+  if (chip.name != chip.base) text += "name: " + yaml_line(text_node(chip.name)) + "\n";
   for (std::size_t i = 0; i < chip.parameters.size(); ++i) {
     text += "# " + std::string(parameter_specs()[i].meaning) + "\n";
     text += chip.parameters[i].key + ": " + yaml_line(annotated_node(chip.parameters[i])) + "\n";

@@ -1,0 +1,55 @@
+#include "sim/studies/compare.h"
+
+#include "cli/runs.h"
+#include "plots/html/run_report.h"
+#include "plots/json/result_json.h"
+#include "plots/terminal/comparison.h"
+#include "sim/trust/record.h"
+
+namespace cubesim {
+namespace {
+
+constexpr Option kToggleOption{"toggle", "KEY[=V1,V2,...]", "Run with a key off and on, or with each of its values",
+                               true};
+
+void compare_files(const Arguments& arguments) {
+  const std::vector<Toggle> toggles = parse_toggles(arguments.values(kToggleOption.name));
+  const Inputs inputs = read_inputs_to_run(arguments);
+  std::vector<Scenario> scenarios;
+  for (const ScenarioDocument& document : inputs.documents) {
+    std::ranges::move(toggle_variants(document, toggles), std::back_inserter(scenarios));
+  }
+  if (scenarios.size() < 2) {
+    throw InputError({}, "", "one scenario has nothing to be compared with",
+                     "Give another, or a toggle such as --toggle k_stagger");
+  }
+  Outputs outputs(inputs.files);
+  std::ostream* json = outputs.open(arguments, kJsonOption.name);
+
+  const std::vector<RecordedRun> runs = run_scenarios(scenarios, arguments, outputs);
+  const std::vector<Result> results = results_of(runs);
+  // With toggles, each scenario is its own baseline.
+  const std::size_t per_table = results.size() / (toggles.empty() ? 1 : inputs.documents.size());
+  for (std::size_t first = 0; first < results.size(); first += per_table) {
+    outputs.terminal() << (first > 0 ? "\n" : "")
+                       << comparison_text(std::span(results).subspan(first, per_table),
+                                          validated_record().ratio_error());
+  }
+  if (json != nullptr) *json << results_json(results);
+  outputs.commit();
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {.name = "compare",
+          .summary = "Show what a toggle gains and why, or set several scenarios side by side",
+          .operands = "FILE...",
+          .options = with_run_options({kToggleOption}),
+          .examples = {"cubesim compare scenarios/k-stagger.yaml --toggle k_stagger",
+                       "cubesim compare scenarios/k-stagger.yaml --toggle chip=910B1,910B4 --html report.html",
+                       "cubesim compare scenarios/silicon/k-stagger.yaml"},
+          .run = compare_files};
+}
+
+}  // namespace cubesim
