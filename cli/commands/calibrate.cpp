@@ -90,14 +90,13 @@ void keep_best_fit(const std::string& path, const FitProgress& progress) {
 }
 
 Calibration run_planned_fit(const Arguments& arguments, PlannedFit& fit, FitSeconds budget) {
-  std::optional<ProgressBar> bar(std::in_place, "Simulating");
-  fit.options.pool = pool_options(arguments, *bar);
-  fit.options.pool.progress = [&bar, show = fit.options.pool.progress](std::size_t done, std::size_t total) {
-    show(done, total);
-    if (done == total) bar.emplace("Simulating");  // Each batch has its own time left.
+  const auto start = std::chrono::steady_clock::now();
+  ProgressBar bar("Budget used");  // How many iterations it will take is not known.
+  fit.options.pool = pool_options(arguments, bar);
+  fit.options.pool.deadline = start + std::chrono::duration_cast<std::chrono::milliseconds>(budget);
+  fit.options.pool.progress = [&](std::size_t done, std::size_t total) {
+    bar.update((std::chrono::steady_clock::now() - start) / budget, fmt::format("run {} of {}", done, total));
   };
-  fit.options.pool.deadline =
-      std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::milliseconds>(budget);
   fit.options.improved = [&](const FitProgress& progress) { keep_best_fit(fit.path, progress); };
   Calibration calibration = calibrate(fit.set, fit.options);
   for (const UncheckedScenario& failure : calibration.before.failed) {

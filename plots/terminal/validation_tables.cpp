@@ -11,12 +11,13 @@
 namespace cubesim {
 namespace {
 
-// "aic_mte2_time_us" is "mte2", and "aiv_mte2_time_us" is "aiv_mte2".
+// "aic_mte2_time_us" is "mte2", "aic_time_max_us" is "max", and "aiv_mte2_time_us" is "aiv_mte2".
 std::string short_figure_name(std::string key) {
-  for (const std::string_view suffix : {"_us", "_time"}) {
-    if (key.ends_with(suffix)) key.resize(key.size() - suffix.size());
+  if (key.ends_with("_us")) key.resize(key.rfind('_'));
+  for (const std::string_view filler : {"_time", "_duration", "aic_"}) {
+    if (const std::size_t at = key.find(filler); at != std::string::npos) key.erase(at, filler.size());
   }
-  return key.starts_with("aic_") ? key.substr(4) : key;
+  return key;
 }
 
 // Times by their error. A share, which may be near zero, is shown beside its measurement.
@@ -35,6 +36,7 @@ std::string other_figures_text(const ScenarioCheck& check) {
 Grid scenario_grid(const Validation& validation, bool low) {
   Grid grid{{{"Scenario"},
              {"confidence"},
+             {"time"},
              {"measured us", Align::kRight},
              {"predicted us", Align::kRight},
              {"error", Align::kRight},
@@ -43,8 +45,9 @@ Grid scenario_grid(const Validation& validation, bool low) {
   for (const ScenarioCheck& check : validation.scenarios) {
     if ((check.confidence == Confidence::kLow) != low) continue;
     grid.rows.push_back({check.name, std::string(confidence_text(check.confidence)),
-                         fmt::format("{:.2f}", check.judged.measured), fmt::format("{:.2f}", check.judged.predicted),
-                         change_text(check.judged.error()), check.bound, other_figures_text(check)});
+                         short_figure_name(check.judged.key), fmt::format("{:.2f}", check.judged.measured),
+                         fmt::format("{:.2f}", check.judged.predicted), change_text(check.judged.error()), check.bound,
+                         other_figures_text(check)});
   }
   return grid;
 }

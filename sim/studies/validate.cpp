@@ -142,13 +142,8 @@ Validation assess(std::span<const Scenario> scenarios, std::span<const RunOutlin
 }
 
 Validation validate(std::span<const Scenario> scenarios, const PoolOptions& options) {
-  PoolOptions longest_first = options;
-  longest_first.costs.clear();
-  for (const Scenario& scenario : scenarios) {
-    const std::string key = judged_key(scenario);
-    longest_first.costs.push_back(scenario.measured->figures.at(key));
-  }
-  return assess(scenarios, simulate_all(scenarios, longest_first));
+  for (const Scenario& scenario : scenarios) judged_key(scenario);  // So that a refusal costs no waiting.
+  return assess(scenarios, simulate_all(scenarios, options));
 }
 
 }  // namespace cubesim

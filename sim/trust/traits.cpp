@@ -31,8 +31,9 @@ void add_operand_traits(Traits& traits, const MatmulSpec& matmul) {
 
 void add_schedule_traits(Traits& traits, const MatmulSpec& matmul) {
   const Schedule& schedule = matmul.schedule;
-  traits.push_back("the " + schedule.template_name.value_or("default") + " template" +
-                   (schedule.constant_tiling ? " with a constant tiling" : ""));
+  const std::string name = schedule.template_name.value_or("default");
+  const bool own_costs = schedule.constant_tiling && (name == "norm" || name == "mdl");
+  traits.push_back("the " + name + (own_costs ? " template with a constant tiling" : " template"));
   add_traits_that_hold(traits, {{schedule.mode == Mode::kKfc, "KFC"},
                                 {schedule.mode == Mode::kDualMaster, "dual-master"},
                                 {matmul.tiling.single_core && matmul.tiling.single_core->k < matmul.shape.k, "split-K"},
