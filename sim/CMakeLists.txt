@@ -3,6 +3,6 @@ target_link_libraries(cubesim_sim PUBLIC cubesim_models PRIVATE PkgConfig::SimGr
 
 # The tests replay billions of cycles, so the machine is optimised in every build type.
 file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS machine/*.cpp memory/*.cpp)
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Release>>:-O2>)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize")
 
 include(studies/studies.cmake)

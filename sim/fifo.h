@@ -19,11 +19,13 @@ class Fifo {
   Value& front() { return (*this)[0]; }
   [[nodiscard]] const Value& front() const { return (*this)[0]; }
 
-  void push(const Value& value) {
+  void push(const Value& value) { append() = value; }
+  // The new last slot, which still holds an old value.
+  Value& append() {
     if (size() == capacity_) [[unlikely]] {
       grow();
     }
-    slots_[tail_++ & mask_] = value;
+    return slots_[tail_++ & mask_];
   }
   // The value stays valid until the next push.
   const Value& pop() { return slots_[head_++ & mask_]; }

@@ -30,7 +30,7 @@ class Task {
     RunCounters counters{.hbm_read = fabric_.memory.hbm_read(),
                          .hbm_written = fabric_.memory.hbm_written(),
                          .instructions = instructions()};
-    Moment end{timing_.task_overhead};
+    Moment end = Moment().at(timing_.task_overhead);
     for (const ScalarUnit& core : cores_) {
       counters.cores.push_back(core.counters());
       end = later(end, core.now());

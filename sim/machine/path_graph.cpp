@@ -18,12 +18,12 @@ struct Graph {
   using edge_parallel_category = boost::disallow_parallel_edge_tag;
   using traversal_category = boost::incidence_graph_tag;
 
-  const std::vector<PathGraph::Vertex>& vertices;
+  const std::vector<Moment>& vertices;
   std::size_t folded;
 };
 
 inline std::uint32_t source(std::uint32_t edge, const Graph& /*graph*/) { return edge; }
-inline std::uint32_t target(std::uint32_t edge, const Graph& graph) { return graph.vertices[edge].waited_for; }
+inline std::uint32_t target(std::uint32_t edge, const Graph& graph) { return graph.vertices[edge].vertex(); }
 inline std::uint32_t out_degree(std::uint32_t vertex, const Graph& graph) { return vertex < graph.folded ? 0 : 1; }
 inline std::pair<Graph::out_edge_iterator, Graph::out_edge_iterator> out_edges(std::uint32_t vertex,
                                                                                const Graph& graph) {
@@ -50,35 +50,35 @@ void PathGraph::fold(const std::function<void(const MomentVisitor&)>& visit_live
   order.push_back(0);
   colours[0] = boost::black_color;
   visit_live([&](const Moment& moment) {
-    is_kept[moment.vertex] = 1;
-    if (colours[moment.vertex] != boost::white_color) return;
-    boost::depth_first_visit(graph, moment.vertex, path_graph_view::PathLister{{}, order, is_kept}, colours.data());
+    is_kept[moment.vertex()] = 1;
+    if (colours[moment.vertex()] != boost::white_color) return;
+    boost::depth_first_visit(graph, moment.vertex(), path_graph_view::PathLister{{}, order, is_kept}, colours.data());
   });
 
   // The list is made of unbroken stretches, each of which starts from a folded vertex or from a kept one.
-  std::vector<Vertex> kept;
+  std::vector<Moment> kept;
   std::vector<PerCause<Cycles>> totals;
   std::vector<std::uint32_t> new_number(vertices_.size());
   PerCause<Cycles> total{};
   std::uint32_t previous = 0;
   for (const std::uint32_t number : order) {
-    const Vertex& vertex = vertices_[number];
+    const Moment& stretch = vertices_[number];
     if (number < folded_.size()) {
       total = folded_[number];
     } else {
-      if (vertex.waited_for != previous) total = totals[new_number[vertex.waited_for]];
-      total[vertex.cause] += vertex.end - vertices_[vertex.waited_for].end;
+      if (stretch.vertex() != previous) total = totals[new_number[stretch.vertex()]];
+      total[stretch.cause()] += stretch.time - vertices_[stretch.vertex()].time;
     }
     previous = number;
     if (is_kept[number] == 0) continue;
     new_number[number] = static_cast<std::uint32_t>(kept.size());
-    kept.push_back({.end = vertex.end});
+    kept.push_back(Moment().at(stretch.time));
     totals.push_back(total);
   }
 
   std::size_t live = 0;
   visit_live([&](Moment& moment) {
-    moment.vertex = new_number[moment.vertex];
+    moment = {moment.time, new_number[moment.vertex()], moment.cause()};
     ++live;
   });
   vertices_.assign(kept.begin(), kept.end());
@@ -88,8 +88,8 @@ void PathGraph::fold(const std::function<void(const MomentVisitor&)>& visit_live
 
 PerCause<Cycles> PathGraph::path_to(Moment end) {
   fold([&](const MomentVisitor& visit) { visit(end); });
-  PerCause<Cycles> path = folded_[end.vertex];
-  path[end.cause] += end.time - vertices_[end.vertex].end;
+  PerCause<Cycles> path = folded_[end.vertex()];
+  path[end.cause()] += end.time - vertices_[end.vertex()].time;
   return path;
 }
 

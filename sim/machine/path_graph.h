@@ -9,11 +9,33 @@
 
 namespace cubesim {
 
-// A time together with the chain of events that led to it: the chain up to `vertex`, and then `cause` until `time`.
-struct Moment {
+// A time together with the chain of events that led to it: the chain up to vertex(), and then cause() until `time`.
+class Moment {
+ public:
+  Moment() = default;
+  Moment(Cycles at, std::uint64_t vertex, Cause cause)
+      : time(at), chain_(vertex << 8 | static_cast<std::uint8_t>(cause)) {}
+  // Copied word by word: one wide load of two fresh stores stalls the processor, and doubles a run's time.
+  Moment(const Moment& other) : time(other.time), chain_(other.chain_) {}  // NOLINT(modernize-use-equals-default)
+  Moment& operator=(const Moment& other) {                                 // NOLINT(modernize-use-equals-default)
+    time = other.time;
+    chain_ = other.chain_;
+    return *this;
+  }
+
+  [[nodiscard]] std::uint64_t vertex() const { return chain_ >> 8; }
+  [[nodiscard]] Cause cause() const { return static_cast<Cause>(chain_); }
+  // The same cause, going on until another time.
+  [[nodiscard]] Moment at(Cycles other_time) const {
+    Moment moved = *this;
+    moved.time = other_time;
+    return moved;
+  }
+
   Cycles time;
-  std::uint32_t vertex = 0;
-  Cause cause = Cause::kLaunch;
+
+ private:
+  std::uint64_t chain_ = 0;
 };
 
 inline const Moment& later(const Moment& a, const Moment& b) { return b.time.count > a.time.count ? b : a; }
@@ -25,17 +47,11 @@ using MomentVisitor = std::function<void(Moment&)>;
 // each moment that the machine still holds.
 class PathGraph {
  public:
-  struct Vertex {
-    Cycles end;
-    std::uint32_t waited_for = 0;
-    Cause cause = Cause::kLaunch;
-  };
-
   // `from`, followed by `cause` until `time`.
   Moment extend_to(const Moment& from, Cycles time, Cause cause) {
-    if (from.cause == cause) return {time, from.vertex, cause};
-    vertices_.push_back({from.time, from.vertex, from.cause});
-    return {time, static_cast<std::uint32_t>(vertices_.size() - 1), cause};
+    if (from.cause() == cause) return from.at(time);
+    vertices_.push_back(from);
+    return {time, vertices_.size() - 1, cause};
   }
   Moment extend(const Moment& from, Cycles duration, Cause cause) {
     return extend_to(from, from.time + duration, cause);
@@ -43,10 +59,8 @@ class PathGraph {
 
   // The same chain, cut short at an earlier time.
   [[nodiscard]] Moment rewind(Moment from, Cycles time) const {
-    while (from.vertex >= folded_.size() && vertices_[from.vertex].end > time) {
-      from = {time, vertices_[from.vertex].waited_for, vertices_[from.vertex].cause};
-    }
-    return {time, from.vertex, from.cause};
+    while (from.vertex() >= folded_.size() && vertices_[from.vertex()].time > time) from = vertices_[from.vertex()];
+    return from.at(time);
   }
 
   [[nodiscard]] bool is_due_to_fold() const { return vertices_.size() > fold_at_; }
@@ -57,7 +71,7 @@ class PathGraph {
  private:
   static constexpr std::size_t kSmallestFold = 1 << 14;
 
-  std::vector<Vertex> vertices_{1};
+  std::vector<Moment> vertices_{1};          // Each is the moment at which its stretch ended.
   std::vector<PerCause<Cycles>> folded_{1};  // The first vertices have no edge, and stand for these totals.
   std::size_t fold_at_ = kSmallestFold;
 };

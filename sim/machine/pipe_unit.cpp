@@ -15,7 +15,9 @@ PipeTiming pipe_timing(const MachineTiming& timing, Pipe pipe) {
   return pipe == Pipe::kVector ? timing.vector : timing.mte1;
 }
 
-bool moves_data(const PipeOp& op) { return op.kind == PipeOp::Kind::kTransfer || op.kind == PipeOp::Kind::kMessage; }
+bool moves_data(const PipeOp& op) {
+  return op.code.kind == Opcode::Kind::kTransfer || op.code.kind == Opcode::Kind::kMessage;
+}
 
 }  // namespace
 
@@ -48,17 +50,17 @@ bool PipeUnit::run_front() {
   PipeOp& op = ops_.front();
   if (op.issued.time > free_.time) free_ = op.issued;
   const Cycles reached = free_.time;
-  switch (op.kind) {
-    case PipeOp::Kind::kWork:
+  switch (op.code.kind) {
+    case Opcode::Kind::kWork:
       return run_work(op, free_);
-    case PipeOp::Kind::kWait:
-      if (!pass_wait(op.flag, free_)) return false;
+    case Opcode::Kind::kWait:
+      if (!pass_wait(op.code.flag, free_)) return false;
       break;
-    case PipeOp::Kind::kBarrier:
+    case Opcode::Kind::kBarrier:
       free_ = all_done();
       break;
-    case PipeOp::Kind::kSet:
-    case PipeOp::Kind::kCrossCoreSet:
+    case Opcode::Kind::kSet:
+    case Opcode::Kind::kCrossCoreSet:
       fire(op);
       leave(all_done().time, all_done().time);
       return true;
@@ -71,7 +73,7 @@ bool PipeUnit::run_front() {
 }
 
 bool PipeUnit::run_work(const PipeOp& op, const Moment& start) {
-  if (op.unit_flag != UnitFlag::kOff) return run_flagged_work(op, start);
+  if (op.code.unit_flag != UnitFlag::kOff) return run_flagged_work(op, start);
   perform(start, op.work);
   return true;
 }
@@ -84,28 +86,28 @@ bool PipeUnit::run_flagged_work(const PipeOp& op, const Moment& start) {
     core_.counters.busy[pipe_] += std::max(Cycles{}, tile.first_piece.time - all_done().time);
     const Moment& begin = later(start, tile.first_piece);
     perform(begin, std::max(op.work, tile.last_piece - begin.time));
-    if (op.unit_flag != UnitFlag::kRelease) return true;
+    if (op.code.unit_flag != UnitFlag::kRelease) return true;
     core_.filled_tiles.pop();
     core_.drained_tiles.push(free_);
     return true;
   }
-  if (op.follows_release && core_.drained_tiles.empty()) return false;
+  if (op.code.follows_release && core_.drained_tiles.empty()) return false;
   Moment begin = start;
-  if (op.follows_release) {
+  if (op.code.follows_release) {
     // It may start early enough to finish just behind the Fixpipe. The path gives that overlap to the cube.
     const Moment& drained = core_.drained_tiles.pop();
     if (drained.time - op.work > start.time) begin = fabric_.path.rewind(drained, drained.time - op.work);
   }
-  const bool releases = op.unit_flag == UnitFlag::kRelease;
+  const bool releases = op.code.unit_flag == UnitFlag::kRelease;
   perform(begin, op.work);
-  if (releases) core_.filled_tiles.push({{begin.time + timing_.drain, done_.vertex, done_.cause}, done_.time});
+  if (releases) core_.filled_tiles.push({done_.at(begin.time + timing_.drain), done_.time});
   return true;
 }
 
 void PipeUnit::perform(const Moment& start, Cycles work) {
   const Cycles busy_from = std::max(start.time, done_.time);
   free_ = fabric_.path.extend(start, work + timing_.issue, cause_);
-  done_ = later(done_, {free_.time + timing_.drain, free_.vertex, free_.cause});
+  done_ = later(done_, free_.at(free_.time + timing_.drain));
   core_.counters.busy[pipe_] += done_.time - busy_from;
   leave(busy_from, done_.time);
 }
@@ -126,10 +128,10 @@ bool PipeUnit::pass_wait(FlagKey flag, Moment& gate) {
 
 // A set does not hold up the pipe. It takes place once all earlier work is complete.
 void PipeUnit::fire(const PipeOp& op) {
-  if (op.kind == PipeOp::Kind::kSet) {
-    core_.flags[op.flag.index()].push(all_done());
+  if (op.code.kind == Opcode::Kind::kSet) {
+    core_.flags[op.code.flag.index()].push(all_done());
   } else {
-    fabric_.interconnect.set_flag({all_done(), core_.index, pipe_}, op.cross_core_id, op.scope);
+    fabric_.interconnect.set_flag({all_done(), core_.index, pipe_}, op.code.cross_core_id, op.code.scope);
   }
 }
 
@@ -137,10 +139,10 @@ void PipeUnit::fire(const PipeOp& op) {
 bool PipeUnit::hand_over_next() {
   if (handed_over_ == ops_.size()) return false;
   PipeOp& op = ops_[handed_over_];
-  if (op.kind == PipeOp::Kind::kWork || op.kind == PipeOp::Kind::kBarrier) return false;
+  if (op.code.kind == Opcode::Kind::kWork || op.code.kind == Opcode::Kind::kBarrier) return false;
   gate_ = later(gate_, op.issued);
   if (moves_data(op)) return submit(op);
-  if (op.kind == PipeOp::Kind::kWait && !pass_wait(op.flag, gate_)) return false;
+  if (op.code.kind == Opcode::Kind::kWait && !pass_wait(op.code.flag, gate_)) return false;
   op.reached = op.issued.time;
   op.issued = gate_;
   ++handed_over_;
@@ -150,11 +152,11 @@ bool PipeUnit::hand_over_next() {
 bool PipeUnit::submit(PipeOp& op) {
   Cycles earliest_end;
   op.reached = gate_.time;  // The profiler counts a Fixpipe as busy while it waits for the unit flag.
-  if (op.unit_flag != UnitFlag::kOff) {
+  if (op.code.unit_flag != UnitFlag::kOff) {
     if (core_.filled_tiles.empty()) return false;
     gate_ = later(gate_, core_.filled_tiles.front().first_piece);
     earliest_end = core_.filled_tiles.front().last_piece;
-    if (op.unit_flag == UnitFlag::kRelease) core_.filled_tiles.pop();
+    if (op.code.unit_flag == UnitFlag::kRelease) core_.filled_tiles.pop();
   }
   op.issued = gate_;
   Transfer transfer = transfers_.pop();
@@ -173,7 +175,7 @@ bool PipeUnit::retire_front() {
   } else {
     const Cycles reached = std::max(free_.time, op.reached);
     free_ = later(free_, op.issued);
-    const bool waits = op.kind == PipeOp::Kind::kWait;
+    const bool waits = op.code.kind == Opcode::Kind::kWait;
     if (!waits) fire(op);
     leave(waits ? reached : all_done().time, waits ? free_.time : all_done().time);
   }
@@ -184,7 +186,7 @@ bool PipeUnit::retire_front() {
 void PipeUnit::retire_transfer(const PipeOp& op, const FinishedTransfer& transfer) {
   const TransferInFlight flight = in_flight_.pop();
   const Cycles busy_from = std::max(op.reached, done_.time);
-  const bool is_message = op.kind == PipeOp::Kind::kMessage;
+  const bool is_message = op.code.kind == Opcode::Kind::kMessage;
   const Cause own = is_message ? Cause::kMessages : cause_;
   PathGraph& path = fabric_.path;
 
@@ -204,10 +206,10 @@ void PipeUnit::retire_transfer(const PipeOp& op, const FinishedTransfer& transfe
   core_.counters.busy[pipe_] += end_time - busy_from;
   core_.counters.conflict_stall += stalls.address_conflict;
   core_.counters.conflict_stall_by_tensor[flight.tensor] += stalls.address_conflict;
-  if (op.unit_flag == UnitFlag::kRelease) core_.drained_tiles.push(free_);
+  if (op.code.unit_flag == UnitFlag::kRelease) core_.drained_tiles.push(free_);
   if (is_message) {
     core_.messages_out.push(done_);
-    fabric_.interconnect.post_message({done_, core_.index, pipe_, op.quit});
+    fabric_.interconnect.post_message({done_, core_.index, pipe_, op.code.quit});
   }
   leave(busy_from, end_time, stalls);
 }
@@ -220,7 +222,7 @@ void PipeUnit::leave(Cycles start, Cycles end, const MemoryStalls& stalls) {
   }
 }
 
-[[gnu::noinline]] void PipeUnit::report(Cycles start, Cycles end, const MemoryStalls& stalls) {
+[[gnu::noinline, gnu::cold]] void PipeUnit::report(Cycles start, Cycles end, const MemoryStalls& stalls) {
   const Source& source = sources_.pop();
   start = std::max(start, reported_until_);
   reported_until_ = std::max(start, end);
@@ -229,8 +231,9 @@ void PipeUnit::leave(Cycles start, Cycles end, const MemoryStalls& stalls) {
 
 std::string PipeUnit::describe_blockage() const {
   const PipeOp& op = ops_.front();
-  if (op.kind != PipeOp::Kind::kWait) return fmt::format("{} waits for the unit flag", name_of(pipe_));
-  return fmt::format("{0} waits for flag {1}_{0}({2})", name_of(pipe_), name_of(op.flag.from()), op.flag.id());
+  if (op.code.kind != Opcode::Kind::kWait) return fmt::format("{} waits for the unit flag", name_of(pipe_));
+  return fmt::format("{0} waits for flag {1}_{0}({2})", name_of(pipe_), name_of(op.code.flag.from()),
+                     op.code.flag.id());
 }
 
 void PipeUnit::visit_moments(const MomentVisitor& visit) {

@@ -7,20 +7,24 @@
 
 namespace cubesim {
 
-// An instruction as a pipe needs it.
-struct PipeOp {
+// An instruction as a pipe needs it, in one word.
+struct Opcode {
   enum class Kind : std::uint8_t { kWork, kSet, kWait, kBarrier, kCrossCoreSet, kTransfer, kMessage };
 
-  Moment issued;   // Once it has been handed over: when all that it waited for was there.
-  Cycles reached;  // Once it has been handed over: when it began to wait.
-  Cycles work;
   Kind kind = Kind::kWork;
   UnitFlag unit_flag = UnitFlag::kOff;
   bool follows_release = false;  // The first Mmad of a tile, which trails the Fixpipe of the one before.
   bool quit = false;
-  FlagKey flag;
   std::uint8_t cross_core_id = 0;
   CrossCoreScope scope = CrossCoreScope::kGroup;
+  FlagKey flag;
+};
+
+struct PipeOp {
+  Opcode code;
+  Cycles work;
+  Moment issued;   // Once it has been handed over: when all that it waited for was there.
+  Cycles reached;  // Once it has been handed over: when it began to wait.
 };
 
 // A pipe touches nothing shared but GM, so it works out its own times as soon as what they depend on is known, with
@@ -33,7 +37,12 @@ class PipeUnit {
   [[nodiscard]] bool is_full() const { return ops_.size() + departures_.size() == depth_; }
   [[nodiscard]] bool has_slot() const { return !departures_.empty(); }
   const Moment& take_slot() { return departures_.pop(); }
-  void push(const PipeOp& op) { ops_.push(op); }
+  void push(Opcode code, Cycles work, const Moment& issued) {
+    PipeOp& op = ops_.append();
+    op.code = code;
+    op.work = work;
+    op.issued = issued;
+  }
   void attach_transfer(const Transfer& transfer);                // For the next transfer or message pushed.
   void attach_source(const Instruction& instruction, int line);  // For the next push, if there is an observer.
 

@@ -12,6 +12,7 @@ namespace cubesim {
 namespace {
 
 constexpr Cycles kIssueCycle{1};
+constexpr Cycles kWakeGrain{64};
 constexpr Bytes kDataCacheLine = 64_B;
 
 GmRegion cache_line_of(const GmRegion& slot, int line) {
@@ -82,7 +83,9 @@ void ScalarUnit::yield_to_others(Blocker blocker, const char* what) {
     for (const PipeUnit& pipe : pipes_) problem += pipe.is_empty() ? "" : "; " + pipe.describe_blockage();
     fault(problem);
   }
-  wake = {std::floor(wake.count)};
+  // Actors that wake together cost SimGrid less. Waking early changes nothing, as long as the next request has left.
+  const double grain = fabric_.timing.memory.hit_latency > kWakeGrain ? kWakeGrain.count : 1;
+  wake = {std::floor(wake.count / grain) * grain};
   if (blocker == Blocker::kOwnPipes) {
     fabric_.engine.sleep_until(wake);
   } else if (fabric_.engine.wait(core_.index, wake) == Engine::Wake::kNotified) {
@@ -91,12 +94,12 @@ void ScalarUnit::yield_to_others(Blocker blocker, const char* what) {
   fabric_.memory.advance(wake);
 }
 
-void ScalarUnit::spend(Cycles cycles, Cause cause) {
+[[gnu::always_inline]] inline void ScalarUnit::spend(Cycles cycles, Cause cause) {
   now_ = fabric_.path.extend(now_, cycles, cause);
   core_.counters.busy[Pipe::kScalar] += cycles;
 }
 
-void ScalarUnit::spend_issue_cycle() {
+[[gnu::always_inline]] inline void ScalarUnit::spend_issue_cycle() {
   ++instructions_;
   spend(kIssueCycle, Cause::kScalar);
 }
@@ -111,32 +114,31 @@ void ScalarUnit::wait_for_pipes() {
 }
 
 template <typename Op>
-[[gnu::always_inline]] inline void ScalarUnit::issue(Pipe pipe, PipeOp op, const Op& instruction) {
+[[gnu::always_inline]] inline void ScalarUnit::issue(Pipe pipe, Opcode code, const Op& instruction, Cycles work) {
   PipeUnit& target = unit(pipe);
   if (target.is_full()) {
     if (!target.has_slot()) wait_for_slot(target);
     if (const Moment& slot = target.take_slot(); slot.time > now_.time) now_ = slot;
   }
   spend_issue_cycle();
-  op.issued = now_;
-  target.push(op);
+  target.push(code, work, now_);
   if (fabric_.observer != nullptr) [[unlikely]] {
     target.attach_source(instruction, line());
   }
 }
 
 template <typename Op>
-void ScalarUnit::issue_work(Pipe pipe, PipeOp op, const Op& instruction) {
+void ScalarUnit::issue_work(Pipe pipe, Opcode code, const Op& instruction, Cycles work) {
   ++core_.counters.instructions[pipe];
-  issue(pipe, op, instruction);
+  issue(pipe, code, instruction, work);
 }
 
 template <typename Op>
-void ScalarUnit::issue_transfer(Pipe pipe, PipeOp op, const Transfer& transfer, const Op& instruction) {
+void ScalarUnit::issue_transfer(Pipe pipe, Opcode code, const Transfer& transfer, const Op& instruction) {
   check_region(transfer.region);
   (transfer.access == Access::kRead ? core_.counters.gm_read : core_.counters.gm_written) += transfer.region.size();
   unit(pipe).attach_transfer(transfer);
-  issue_work(pipe, op, instruction);
+  issue_work(pipe, code, instruction, {});
 }
 
 template <typename Op>
@@ -156,18 +158,18 @@ void ScalarUnit::emit(const CopyIn& copy) {
   const MachineTiming& timing = fabric_.timing;
   const PathTiming& to_l1 = copy.nd_to_nz ? timing.nd_to_nz : timing.gm_to_l1;
   const PathTiming& path = copy.target.buffer == Buffer::kUb ? timing.gm_to_ub : to_l1;
-  issue_transfer(Pipe::kMte2, {.kind = PipeOp::Kind::kTransfer}, {copy.source, Access::kRead, copy.nd_to_nz, &path},
+  issue_transfer(Pipe::kMte2, {.kind = Opcode::Kind::kTransfer}, {copy.source, Access::kRead, copy.nd_to_nz, &path},
                  copy);
 }
 
 void ScalarUnit::emit(const CopyOut& copy) {
-  issue_transfer(Pipe::kMte3, {.kind = PipeOp::Kind::kTransfer},
+  issue_transfer(Pipe::kMte3, {.kind = Opcode::Kind::kTransfer},
                  {copy.target, write_access(copy.atomic_add), false, &fabric_.timing.store}, copy);
 }
 
 void ScalarUnit::emit(const LoadData& load) {
   core_.counters.l1_read += load.target.size;
-  issue_work(Pipe::kMte1, {.work = load.target.size / fabric_.timing.load_rate[load.target.buffer]}, load);
+  issue_work(Pipe::kMte1, {}, load, load.target.size / fabric_.timing.load_rate[load.target.buffer]);
 }
 
 void ScalarUnit::emit(const Mmad& mmad) {
@@ -175,29 +177,26 @@ void ScalarUnit::emit(const Mmad& mmad) {
   const Cycles work = mmad_cycles(fabric_.chip, mmad.dtype, mmad.m, mmad.n, mmad.k);
   core_.counters.cube_work += work;
   const bool flagged = mmad.unit_flag != UnitFlag::kOff;
-  issue_work(Pipe::kM, {.work = work, .unit_flag = mmad.unit_flag, .follows_release = flagged && tile_released_}, mmad);
+  issue_work(Pipe::kM, {.unit_flag = mmad.unit_flag, .follows_release = flagged && tile_released_}, mmad, work);
   if (flagged) tile_released_ = mmad.unit_flag == UnitFlag::kRelease;
 }
 
 void ScalarUnit::emit(const Fixpipe& fixpipe) {
-  issue_transfer(Pipe::kFix, {.kind = PipeOp::Kind::kTransfer, .unit_flag = fixpipe.unit_flag},
+  issue_transfer(Pipe::kFix, {.kind = Opcode::Kind::kTransfer, .unit_flag = fixpipe.unit_flag},
                  {fixpipe.target, write_access(fixpipe.atomic_add), true, &fabric_.timing.l0c_to_gm}, fixpipe);
 }
 
 void ScalarUnit::emit(const FixpipeToUb& fixpipe) {
   if (!fabric_.chip.has_l0c_to_ub) fault("it has no path from L0C to UB");
-  issue_work(Pipe::kFix, {.work = fixpipe.target.size / fabric_.timing.l0c_to_ub, .unit_flag = fixpipe.unit_flag},
-             fixpipe);
+  issue_work(Pipe::kFix, {.unit_flag = fixpipe.unit_flag}, fixpipe, fixpipe.target.size / fabric_.timing.l0c_to_ub);
 }
 
-void ScalarUnit::emit(const VectorOp& op) {
-  issue_work(Pipe::kVector, {.work = vector_cycles(fabric_.timing, op)}, op);
-}
+void ScalarUnit::emit(const VectorOp& op) { issue_work(Pipe::kVector, {}, op, vector_cycles(fabric_.timing, op)); }
 
 void ScalarUnit::emit(SetFlag flag) {
   check_id(flag.id, kFlagIds);
   const FlagKey key(flag.from, flag.to, flag.id);
-  if (flag.from != Pipe::kScalar) return issue(flag.from, {.kind = PipeOp::Kind::kSet, .flag = key}, flag);
+  if (flag.from != Pipe::kScalar) return issue(flag.from, {.kind = Opcode::Kind::kSet, .flag = key}, flag);
   spend_issue_cycle();
   core_.flags[key.index()].push(now_);
   report(flag, now_.time);
@@ -206,7 +205,7 @@ void ScalarUnit::emit(SetFlag flag) {
 void ScalarUnit::emit(WaitFlag flag) {
   check_id(flag.id, kFlagIds);
   const FlagKey key(flag.from, flag.to, flag.id);
-  if (flag.to != Pipe::kScalar) return issue(flag.to, {.kind = PipeOp::Kind::kWait, .flag = key}, flag);
+  if (flag.to != Pipe::kScalar) return issue(flag.to, {.kind = Opcode::Kind::kWait, .flag = key}, flag);
   spend_issue_cycle();
   Fifo<Moment>& sets = core_.flags[key.index()];
   block_until(Blocker::kOwnPipes, "a flag", [&] { return !sets.empty(); });
@@ -216,7 +215,7 @@ void ScalarUnit::emit(WaitFlag flag) {
 
 void ScalarUnit::emit(PipeBarrier barrier) {
   if (barrier.pipe && *barrier.pipe != Pipe::kScalar) {
-    return issue(*barrier.pipe, {.kind = PipeOp::Kind::kBarrier}, barrier);
+    return issue(*barrier.pipe, {.kind = Opcode::Kind::kBarrier}, barrier);
   }
   spend_issue_cycle();
   const Cycles start = now_.time;
@@ -227,7 +226,7 @@ void ScalarUnit::emit(PipeBarrier barrier) {
 void ScalarUnit::emit(CrossCoreSet flag) {
   check_id(flag.id, kCrossCoreFlagIds);
   if (flag.pipe != Pipe::kScalar) {
-    return issue(flag.pipe, {.kind = PipeOp::Kind::kCrossCoreSet, .cross_core_id = flag.id, .scope = flag.scope}, flag);
+    return issue(flag.pipe, {.kind = Opcode::Kind::kCrossCoreSet, .cross_core_id = flag.id, .scope = flag.scope}, flag);
   }
   spend_issue_cycle();
   fabric_.interconnect.set_flag({now_, core_.index}, flag.id, flag.scope);
@@ -250,7 +249,7 @@ void ScalarUnit::emit(const PostMessage& message) {
     now_ = later(now_, core_.messages_out.pop());
   }
   if (!message.quit) ++core_.counters.messages_posted;
-  issue_transfer(Pipe::kMte3, {.kind = PipeOp::Kind::kMessage, .quit = message.quit},
+  issue_transfer(Pipe::kMte3, {.kind = Opcode::Kind::kMessage, .quit = message.quit},
                  {message.slot, Access::kWrite, false, &fabric_.timing.store}, message);
 }
 
@@ -300,13 +299,13 @@ void ScalarUnit::check_region(const GmRegion& region) const {
   }
 }
 
-void ScalarUnit::check_id(int id, int ids) const {
+[[gnu::always_inline]] inline void ScalarUnit::check_id(int id, int ids) const {
   if (id >= ids) [[unlikely]] {
-    fault(fmt::format("id {} is past the last, {}", id, ids - 1));
+    fault("a flag or lane has an id past the last");
   }
 }
 
-void ScalarUnit::fault(const std::string& problem) const {
+void ScalarUnit::fault(std::string_view problem) const {
   const CoreId& id = core_.counters.core;
   const std::string place = line() > 0 ? fmt::format(", line {}", line()) : "";
   throw KernelFault(fmt::format("{} {}{}: {}.", name_of(id.kind), id.index, place, problem));

@@ -42,11 +42,11 @@ class ScalarUnit final : public InstructionSink {
 
   PipeUnit& unit(Pipe pipe) { return pipes_[static_cast<std::size_t>(pipe) - 1]; }
   template <typename Op>
-  void issue(Pipe pipe, PipeOp op, const Op& instruction);
+  void issue(Pipe pipe, Opcode code, const Op& instruction, Cycles work = {});
   template <typename Op>
-  void issue_work(Pipe pipe, PipeOp op, const Op& instruction);
+  void issue_work(Pipe pipe, Opcode code, const Op& instruction, Cycles work);
   template <typename Op>
-  void issue_transfer(Pipe pipe, PipeOp op, const Transfer& transfer, const Op& instruction);
+  void issue_transfer(Pipe pipe, Opcode code, const Transfer& transfer, const Op& instruction);
   template <typename Op>
   void report(const Op& instruction, Cycles start);
   template <typename Condition>
@@ -62,7 +62,7 @@ class ScalarUnit final : public InstructionSink {
   void yield_to_others(Blocker blocker, const char* what);
   void check_region(const GmRegion& region) const;
   void check_id(int id, int ids) const;
-  [[noreturn]] void fault(const std::string& problem) const;
+  [[noreturn]] void fault(std::string_view problem) const;
 
   Fabric& fabric_;
   const std::function<void()>& fold_path_;

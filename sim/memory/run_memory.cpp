@@ -57,7 +57,8 @@ class RunPort final : public Port {
 
   [[nodiscard]] Cycles earliest_end() const override {
     if (transfers_.empty()) return kNever;
-    return next_send_ + cutter_.remaining() / transfers_.front().path->rate + timing_.hit_latency;
+    return std::max(next_send_ + timing_.hit_latency, last_arrival_) +
+           cutter_.remaining() / transfers_.front().path->rate;
   }
 
   // Sends one run, and more while they leave before `time`.
