@@ -102,8 +102,8 @@ void print_run_warnings(const std::vector<RecordedRun>& runs) {
 }  // namespace
 
 std::vector<Option> with_run_options(std::vector<Option> first) {
-  first.insert(first.end(), {kSetOption, kOnlyOption, kJsonOption, kProfilerCsvOption, kTraceOption, kTraceWindowOption,
-                             kTraceCoresOption, kTraceLimitOption});
+  first.insert(first.end(), {kSetOption, kOnlyOption, kJsonOption, kHtmlOption, kProfilerCsvOption, kTraceOption,
+                             kTraceWindowOption, kTraceCoresOption, kTraceLimitOption});
   return first;
 }
 
@@ -148,12 +148,6 @@ std::vector<RecordedRun> run_scenarios(const std::vector<Scenario>& scenarios, c
   }
   print_run_warnings(runs);
   return runs;
-}
-
-std::vector<Result> results_of(const std::vector<RecordedRun>& runs) {
-  std::vector<Result> results(runs.size());
-  std::ranges::transform(runs, results.begin(), &RecordedRun::result);
-  return results;
 }
 
 }  // namespace cubesim

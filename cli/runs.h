@@ -21,6 +21,4 @@ Inputs read_inputs_to_run(const Arguments& arguments);
 std::vector<RecordedRun> run_scenarios(const std::vector<Scenario>& scenarios, const Arguments& arguments,
                                        Outputs& outputs);
 
-std::vector<Result> results_of(const std::vector<RecordedRun>& runs);
-
 }  // namespace cubesim

@@ -25,6 +25,7 @@ void compare_files(const Arguments& arguments) {
   }
   Outputs outputs(inputs.files);
   std::ostream* json = outputs.open(arguments, kJsonOption.name);
+  std::ostream* html = outputs.open(arguments, kHtmlOption.name);
 
   const std::vector<RecordedRun> runs = run_scenarios(scenarios, arguments, outputs);
   const std::vector<Result> results = results_of(runs);
@@ -36,6 +37,7 @@ void compare_files(const Arguments& arguments) {
                                           validated_record().ratio_error());
   }
   if (json != nullptr) *json << results_json(results);
+  if (html != nullptr) *html << comparison_report(runs, per_table, validated_record().ratio_error());
   outputs.commit();
 }
 

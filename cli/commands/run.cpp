@@ -27,6 +27,7 @@ void run_files(const Arguments& arguments) {
   const std::vector<Scenario> scenarios = inputs.scenarios();
   Outputs outputs(inputs.files);
   std::ostream* json = outputs.open(arguments, kJsonOption.name);
+  std::ostream* html = outputs.open(arguments, kHtmlOption.name);
 
   const std::vector<RecordedRun> runs = run_scenarios(scenarios, arguments, outputs);
   std::vector<Advice> advice;
@@ -37,6 +38,7 @@ void run_files(const Arguments& arguments) {
     outputs.terminal() << '\n' << advice_text(advice.back());
   }
   if (json != nullptr) *json << run_json(runs, advice);
+  if (html != nullptr) *html << run_report(runs);
   outputs.commit();
 }
 

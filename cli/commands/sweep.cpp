@@ -10,6 +10,7 @@
 #include "models/input/numbers.h"
 #include "models/input/text.h"
 #include "plots/csv/sweep_csv.h"
+#include "plots/html/study_reports.h"
 #include "plots/json/study_json.h"
 #include "plots/terminal/sweep_table.h"
 #include "sim/studies/sweep/axis.h"
@@ -60,12 +61,14 @@ void run_sweep_command(const Arguments& arguments) {
   Outputs outputs(inputs.files);
   std::ostream* csv = outputs.open(arguments, "csv");
   std::ostream* json = outputs.open(arguments, "json");
+  std::ostream* html = outputs.open(arguments, "html");
 
   const std::optional<std::string> journaled = journaled_output(arguments);
   const Sweep sweep = journaled ? resume_sweep(arguments, points, partial_path(*journaled).value())
                                 : sweep_with_progress(arguments, points, nullptr).sweep;
   if (csv != nullptr) write_sweep_csv(*csv, sweep);
   if (json != nullptr) write_sweep_json(*json, sweep);
+  if (html != nullptr) *html << sweep_report(sweep);
   outputs.terminal() << sweep_text(sweep, csv != nullptr || json != nullptr);
   outputs.commit();
   if (journaled) remove_partial(*journaled);
@@ -87,7 +90,8 @@ Command sweep_command() {
                       kJobsOption,
                       {"shard", "I/N", "Take every Nth point, starting with the Ith; I runs from 1 to N"},
                       {"csv", "PATH", "Write a row for each point"},
-                      kJsonOption},
+                      kJsonOption,
+                      kHtmlOption},
           .examples = {"cubesim sweep scenarios/silicon/k-stagger.yaml --vary matmul.k=1024..4096:x2 --csv k.csv"},
           .run = run_sweep_command};
 }

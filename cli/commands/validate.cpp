@@ -5,6 +5,7 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/study_options.h"
+#include "plots/html/study_reports.h"
 #include "plots/json/study_json.h"
 #include "plots/terminal/validation_tables.h"
 #include "sim/trust/record.h"
@@ -26,6 +27,7 @@ void run_validate(const Arguments& arguments) {
   }
   Outputs outputs(inputs.files);
   std::ostream* json = outputs.open(arguments, "json");
+  std::ostream* html = outputs.open(arguments, "html");
   std::ostream* markdown = outputs.open(arguments, "markdown");
   std::ostream* record = outputs.open(arguments, "record");
 
@@ -35,6 +37,7 @@ void run_validate(const Arguments& arguments) {
     print_warning(fmt::format("{} of {} scenarios could not run", validation.failed.size(), scenarios.size()));
   }
   if (json != nullptr) *json << validation_json(validation);
+  if (html != nullptr) *html << validation_report(validation);
   if (markdown != nullptr) *markdown << validation_markdown(validation);
   if (record != nullptr) *record << record_text(make_record(scenarios, validation));
   outputs.commit();
@@ -52,6 +55,7 @@ Command validate_command() {
                   {"skip-low", "", "Leave out the scenarios of low confidence"},
                   kJobsOption,
                   kJsonOption,
+                  kHtmlOption,
                   kMarkdownOption,
                   {"record", "PATH", "Write the errors and what the scenarios cover, as scripts/refit builds them in"}},
       .examples = {"cubesim validate scenarios/silicon/k-stagger.yaml",

@@ -10,6 +10,7 @@ namespace cubesim {
 
 // Both take at least one run, recorded with any scope.
 std::string run_report(std::span<const RecordedRun> runs);
-std::string comparison_report(std::span<const RecordedRun> runs);  // The baseline comes first.
+// The runs come in groups of `group_size`, each with its baseline first. `model_error` is as for comparison_text().
+std::string comparison_report(std::span<const RecordedRun> runs, std::size_t group_size, double model_error);
 
 }  // namespace cubesim

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "models/input/text.h"
 #include "models/scenario/writer.h"
 #include "plots/figures.h"
-#include "plots/text/safe_text.h"
 
 namespace cubesim {
 namespace {
@@ -47,7 +47,7 @@ ResultJson result_object(const Result& result) {
   ResultJson object;
   object["version"] = kResultVersion;
   object["name"] = result.scenario.name;
-  object["scenario"] = ResultJson::parse(valid_utf8(to_json_text(result.scenario)));
+  object["scenario"] = ResultJson::parse(repaired_utf8(to_json_text(result.scenario)));
   put_figures(object["summary"], result.summary.figures);
   object["summary"]["bound"] = result.summary.bound;
   for (const Cause cause : kCauses) {

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "plots/figures.h"
 #include "plots/text/comparison_rows.h"
 #include "plots/text/explanation.h"
@@ -20,12 +17,7 @@ constexpr std::size_t kComparisonIndent = 2;
 
 std::string shared_facts_section(std::span<const Result> results) {
   Table table({{""}, {""}});
-  for (const Fact& fact : scenario_facts(results.front())) {
-    const auto has_fact = [&](const Result& result) {
-      return std::ranges::count(scenario_facts(result), fact.value, &Fact::value) > 0;
-    };
-    if (std::ranges::all_of(results, has_fact)) table.add_row({fact.label, fact.value});
-  }
+  for (const Fact& fact : shared_facts(results)) table.add_row({fact.label, fact.value});
   return table.text(kComparisonIndent);
 }
 
@@ -58,16 +50,6 @@ std::string changes_section(std::span<const Result> results, const RunNames& nam
   return any ? table.text(kComparisonIndent) : wrapped("No figure changed.", kComparisonIndent);
 }
 
-std::string verdict(const Result& baseline, const Result& other, const std::string& name, double model_error) {
-  std::string text = difference_sentences(baseline, other, terminal_safe(name));
-  const double gain = gain_over(baseline, other);
-  if (gain != 0 && std::abs(gain) < model_error) {
-    text += fmt::format(" The difference is smaller than the model's mean error of {}, so confirm it on a device.",
-                        percent_text(model_error));
-  }
-  return wrapped(text);
-}
-
 }  // namespace
 
 std::string comparison_text(std::span<const Result> results, double model_error) {
@@ -76,7 +58,8 @@ std::string comparison_text(std::span<const Result> results, double model_error)
       fmt::format("{}\n{}\n{}\n{}", names.shared.empty() ? "Comparison" : terminal_safe(names.shared),
                   shared_facts_section(results), gains_section(results, names), changes_section(results, names));
   for (std::size_t run = 1; run < results.size(); ++run) {
-    text += '\n' + verdict(results.front(), results[run], names.own[run], model_error);
+    text +=
+        '\n' + wrapped(difference_sentences(results.front(), results[run], terminal_safe(names.own[run]), model_error));
   }
   return text;
 }

@@ -38,12 +38,8 @@ std::string memory_limit(const Result& result, Cause mover) {
                      memory_detail(result, largest));
 }
 
-// The cause that moved furthest in the direction of the whole difference.
-std::string largest_path_change(const Result& baseline, const Result& other) {
+std::string path_change(const Result& baseline, const Result& other, Cause cause) {
   const bool faster = other.duration() < baseline.duration();
-  const Cause cause = std::ranges::max(kCauses, {}, [&](Cause each) {
-    return (path_time(baseline, each) - path_time(other, each)) * (faster ? 1 : -1);
-  });
   return fmt::format(" On the critical path, the time spent {} {} from {} to {}.", meaning_of(cause),
                      faster ? "falls" : "rises", to_text(path_time(baseline, cause)), to_text(path_time(other, cause)));
 }
@@ -72,6 +68,53 @@ std::string_view meaning_of(Cause cause) {
        "waiting for an address in use by another core", "passing messages", "passing flags"}}[cause];
 }
 
+std::string_view mechanism_of(Cause cause) {
+  constexpr PerCause<std::string_view> kMechanisms{{
+      "Starting and ending a task costs the same whatever it computes, so only more work in each task lowers its "
+      "share.",
+      "One scalar unit in each core works out addresses and issues every instruction. When that takes longer than the "
+      "instructions do, the other pipes starve. Fewer, larger steps and a tiling known at compile time shorten it.",
+      "Each core loads through its own port, which has a fixed width and is slower for short or unaligned rows. Larger "
+      "tiles reuse more of what was loaded, so they load less.",
+      "Operands move from the core's L1 buffer to the cube's own buffers before each multiplication. Double buffering "
+      "hides that move behind the multiplication before it.",
+      "Multiplying is the useful work. It shrinks only with more cores, a more even split, or less padding in the "
+      "tiles.",
+      "A finished tile must leave the cube's result buffer before the next can use it, unless a second buffer or the "
+      "unit flag lets the two overlap.",
+      "The vector unit works on each tile after the cube. Its time is hidden only while the cube has another tile to "
+      "do.",
+      "Results leave a core through its own port, and the last of them has nothing to hide behind.",
+      "Data that is not in the L2 cache comes from HBM, which is slower and which all cores share. An order of work "
+      "that "
+      "reuses data while it is still cached fetches less from there.",
+      "All cores read through one L2 cache, and together they can ask for more than it delivers. Larger tiles ask for "
+      "less.",
+      "Several cores need the same data. When they ask for it at the same moment, one fetch goes to the slow HBM and "
+      "all "
+      "of them wait for it, so many cores together bring in one piece at a time. When they ask at different moments, "
+      "each fetches a different piece, and later finds the others' pieces already in the fast L2 cache.",
+      "With KFC, a vector core asks the cube core for each multiplication by writing a message to memory, which the "
+      "cube "
+      "core must notice, read and decode. That cost is paid for every message, however small the work.",
+      "Pipes and cores hand work to one another with flags, and each hand-over takes a moment. Fewer, larger steps "
+      "need "
+      "fewer of them.",
+  }};
+  return kMechanisms[cause];
+}
+
+Cause largest_cause(const Result& result) {
+  return std::ranges::max(kCauses, {}, [&](Cause cause) { return path_time(result, cause); });
+}
+
+std::optional<Cause> cause_of_difference(const Result& baseline, const Result& other) {
+  const double gain = gain_over(baseline, other);
+  if (change_text(gain) == change_text(0)) return std::nullopt;
+  return std::ranges::max(kCauses, {},
+                          [&](Cause cause) { return (path_time(baseline, cause) - path_time(other, cause)) * gain; });
+}
+
 std::string limit_sentence(const Result& result) {
   const auto* found = std::ranges::find(kCauses, result.summary.bound, [](Cause cause) { return name_of(cause); });
   const Cause bound = found == kCauses.end() ? Cause::kLaunch : *found;
@@ -94,12 +137,18 @@ std::string limit_sentence(const Result& result) {
   }
 }
 
-std::string difference_sentences(const Result& baseline, const Result& other, std::string_view name) {
+std::string difference_sentences(const Result& baseline, const Result& other, std::string_view name,
+                                 double model_error) {
   const double gain = gain_over(baseline, other);
-  if (change_text(gain) == change_text(0)) return fmt::format("{} takes the same time as the baseline.", name);
+  const std::optional<Cause> cause = cause_of_difference(baseline, other);
+  if (!cause) return fmt::format("{} takes the same time as the baseline.", name);
   return fmt::format("{} takes {} {} time than the baseline.", name, percent_text(std::abs(gain)),
                      gain > 0 ? "less" : "more") +
-         largest_path_change(baseline, other) + traffic_change(baseline, other);
+         path_change(baseline, other, *cause) + traffic_change(baseline, other) +
+         (std::abs(gain) < model_error
+              ? fmt::format(" The difference is smaller than the model's mean error of {}, so confirm it on a device.",
+                            percent_text(model_error))
+              : "");
 }
 
 }  // namespace cubesim

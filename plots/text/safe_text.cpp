@@ -8,6 +8,8 @@
 #include <iterator>
 #include <span>
 
+#include "models/input/text.h"
+
 namespace cubesim {
 namespace {
 
@@ -19,7 +21,6 @@ struct CodeRange {
   CodePoint last;
 };
 
-constexpr CodePoint kReplacementCharacter = 0xFFFD;
 constexpr std::array<CodeRange, 4> kSteeringCodes{{{0x00, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}}};
 constexpr std::array<CodeRange, 3> kZeroWidthCodes{{{0x0300, 0x036F}, {0x200B, 0x200F}, {0xFE00, 0xFE0F}}};
 // wcwidth() would make the output depend on the locale.
@@ -39,22 +40,11 @@ bool is_among(CodePoint code, std::span<const CodeRange> ranges) {
 
 template <typename Visitor>
 void for_each_code_point(std::string_view text, Visitor visit) {
-  for (const char* at = text.begin(); at != text.end();) {
-    const char* next = at;
-    const CodePoint code = Utf8::decode(next, text.end());
-    const bool valid = code != boost::locale::utf::illegal && code != boost::locale::utf::incomplete;
-    visit(valid ? code : kReplacementCharacter);
-    at = valid ? next : at + 1;
-  }
+  const std::string valid = repaired_utf8(text);
+  for (auto at = valid.begin(); at != valid.end();) visit(Utf8::decode_valid(at));
 }
 
 }  // namespace
-
-std::string valid_utf8(std::string_view text) {
-  std::string valid;
-  for_each_code_point(text, [&](CodePoint code) { Utf8::encode(code, std::back_inserter(valid)); });
-  return valid;
-}
 
 std::string terminal_safe(std::string_view text) {
   std::string safe;
@@ -77,7 +67,7 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string csv_cell(std::string_view text) {
-  std::string cell = valid_utf8(text);
+  std::string cell = repaired_utf8(text);
   // Some spreadsheets skip blanks before they look for a formula.
   const std::size_t first = cell.find_first_not_of(" \t\r\n");
   if (first != std::string::npos && cell.find_first_of("=+-@") == first) cell.insert(0, "'");

@@ -1,4 +1,4 @@
-// Users' text, made safe for each place where it is shown.
+// Users' text, made safe for each place where it is shown. Bytes that are not UTF-8 become U+FFFD.
 #pragma once
 
 #include <cstddef>
@@ -6,9 +6,6 @@
 #include <string_view>
 
 namespace cubesim {
-
-// Bytes that are not UTF-8 become U+FFFD.
-std::string valid_utf8(std::string_view text);
 
 // One line that cannot steer a terminal: control and direction characters are spelled out, as in "\x1b".
 std::string terminal_safe(std::string_view text);

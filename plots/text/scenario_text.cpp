@@ -137,6 +137,15 @@ std::vector<Fact> scenario_facts(const Result& result) {
   return facts;
 }
 
+std::vector<Fact> shared_facts(std::span<const Result> results) {
+  std::vector<Fact> shared = scenario_facts(results.front());
+  for (const Result& result : results) {
+    const std::vector<Fact> own = scenario_facts(result);
+    std::erase_if(shared, [&](const Fact& fact) { return std::ranges::count(own, fact) == 0; });
+  }
+  return shared;
+}
+
 RunNames run_names(std::span<const Result> results) {
   const std::size_t lead = results.size() > 1 ? shared_lead(results) : 0;
   const std::string& first = results.front().scenario.name;

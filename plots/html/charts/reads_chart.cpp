@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "plots/html/charts/matrix_places.h"
+#include "plots/html/charts/run_charts.h"
+#include "plots/units_text.h"
+
+namespace cubesim::html {
+namespace {
+
+constexpr std::size_t kRoomForReads = 40'000;  // For each of two tensors.
+constexpr std::size_t kRoomForStallBins = 4096;
+constexpr std::size_t kTensorsShown = 2;
+
+using ReadsByCore = std::map<int, std::vector<GmAccess>>;
+
+bool is_matmul(const NamedRun& run) { return std::holds_alternative<MatmulSpec>(run.result.scenario.workload); }
+
+// A Matmul's operands, or else the tensors that are read the most. Larger ones come first.
+std::vector<std::string> tensors_to_show(const NamedRun& run) {
+  std::map<std::string, Bytes> sizes;
+  for (const GmAccess& read : run.recorded.overview.reads) {
+    const Tensor& tensor = run.result.tensors[read.region.tensor];
+    if (!is_matmul(run) || tensor.name == "a" || tensor.name == "b") sizes[tensor.name] = tensor.size();
+  }
+  std::vector<std::string> names;
+  names.reserve(sizes.size());
+  for (const auto& entry : sizes) names.push_back(entry.first);
+  std::ranges::stable_sort(names, std::greater{}, [&](const std::string& name) { return sizes[name]; });
+  names.resize(std::min(names.size(), kTensorsShown));
+  return names;
+}
+
+// Along K for a Matmul's operand, and otherwise along the rows.
+class ReadPositions {
+ public:
+  ReadPositions(const Result& result, const std::string& tensor)
+      : matmul_(std::get_if<MatmulSpec>(&result.scenario.workload)), result_(result), is_a_(tensor == "a") {}
+
+  [[nodiscard]] std::int64_t of(const GmRegion& region) const {
+    if (matmul_ == nullptr) return region.offset.count / result_.tensors[region.tensor].pitch().count;
+    const MatrixPlace place = place_in(*matmul_, result_.tensors[region.tensor], region);
+    const bool k_is_the_row = is_a_ ? matmul_->a.transpose : !matmul_->b.transpose;
+    return k_is_the_row ? place.row : place.column;
+  }
+
+  [[nodiscard]] std::int64_t extent(const GmRegion& region) const {
+    return matmul_ != nullptr ? matmul_->shape.k : result_.tensors[region.tensor].rows;
+  }
+
+ private:
+  const MatmulSpec* matmul_;
+  const Result& result_;
+  bool is_a_;
+};
+
+// The mean, over evenly spaced moments, of how many different positions the cores are at.
+double mean_positions_at_once(const ReadsByCore& cores, const ReadPositions& positions, Cycles duration) {
+  constexpr int kMoments = 199;
+  double total = 0;
+  double moments = 0;
+  for (int moment = 0; moment < kMoments; ++moment) {
+    const Cycles time = duration * ((moment + 0.5) / kMoments);
+    std::set<std::int64_t> distinct;
+    for (const auto& core : cores) {
+      const auto next = std::ranges::upper_bound(core.second, time, {}, &GmAccess::start);
+      if (next == core.second.begin() || time > core.second.back().end) continue;
+      distinct.insert(positions.of(std::prev(next)->region));
+    }
+    total += static_cast<double>(distinct.size());
+    moments += distinct.empty() ? 0 : 1;
+  }
+  return moments > 0 ? total / moments : 1;
+}
+
+RateSeries cores_stalled(const RunSet& set, const NamedRun& run, const ReadsByCore& cores) {
+  const Overview& overview = run.recorded.overview;
+  const std::size_t stride = set.stride(overview.traffic.size(), kRoomForStallBins);
+  const Cycles step = overview.bin_width * static_cast<double>(stride);
+  RateSeries series{{"cores waiting for an address in use by another", "address_conflict"},
+                    run.microseconds(step),
+                    std::vector<double>((overview.traffic.size() + stride - 1) / stride),
+                    {}};
+  for (const LaneOverview& lane : overview.lanes) {
+    if (lane.pipe != Pipe::kMte2 || !cores.contains(lane.core)) continue;
+    for (std::size_t bin = 0; bin < lane.bins.size(); ++bin) {
+      series.values[bin / stride] += ratio(lane.bins[bin][Activity::kConflictStall], step);
+    }
+  }
+  std::ranges::transform(series.values, series.values.begin(), rounded);
+  return series;
+}
+
+void add_reads_panel(ReadsPlot& plot, const RunSet& set, const NamedRun& run, const std::string& tensor) {
+  ReadsByCore cores;
+  std::size_t count = 0;
+  for (const GmAccess& read : run.recorded.overview.reads) {
+    if (run.result.tensors[read.region.tensor].name != tensor) continue;
+    cores[read.core].push_back(read);
+    ++count;
+  }
+  if (cores.empty()) return;
+
+  const ReadPositions positions(run.result, tensor);
+  const std::size_t stride = set.stride(count, kRoomForReads);
+  const double at_once = mean_positions_at_once(cores, positions, run.result.counters.task_duration);
+  ReadsPanel panel{
+      .title = set.panel_title(run),
+      .note = fmt::format("Different {} being read at a time: {:.1f} on average. Conflict stalls: {} per core.",
+                          is_matmul(run) ? "K slices" : "rows", at_once,
+                          to_text(Microseconds{run.result.summary["address_conflict_stall_us"]})),
+      .duration = run.result.duration().count,
+      .stalled = cores_stalled(set, run, cores)};
+  for (const auto& [core, reads] : cores) {
+    CoreReads row{.name = run.core_name(core)};
+    for (std::size_t index = 0; index < reads.size(); index += stride) {
+      const Cycles end = reads[std::min(index + stride, reads.size()) - 1].end;
+      row.reads.insert(row.reads.end(),
+                       {run.nanoseconds(reads[index].start), run.nanoseconds(end), positions.of(reads[index].region)});
+    }
+    plot.extent = std::max(plot.extent, positions.extent(reads.front().region));
+    panel.cores.push_back(row);
+  }
+  plot.panels.push_back(panel);
+}
+
+}  // namespace
+
+Chart reads_chart(const RunSet& set) {
+  const bool along_k = is_matmul(set.runs.front());
+  Chart chart{
+      "reads",
+      along_k ? "Which K slice each core reads" : "Which rows each core reads",
+      along_k ? "Each core sums its part of the product over K, slice by slice, and cores whose parts share rows or "
+                "columns need the same data for a slice. "
+              : "",
+      {}};
+  chart.caption +=
+      "One row is one core, and the colour is where it is reading. Upright stripes of one colour mean that the cores "
+      "move in lock step. Different colours above one another mean that they read different places.";
+  for (const std::string& tensor : tensors_to_show(set.runs.front())) {
+    ReadsPlot plot{.position = fmt::format("{} in tensor {}", along_k ? "Position along K" : "Row", tensor)};
+    for (const NamedRun& run : set.runs) {
+      if (is_matmul(run) == along_k) add_reads_panel(plot, set, run, tensor);
+    }
+    chart.views.push_back({"tensor " + tensor, plot});
+  }
+  return set.on_time_axis(chart);
+}
+
+}  // namespace cubesim::html

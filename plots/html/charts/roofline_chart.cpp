@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "plots/figures.h"
+#include "plots/html/charts/run_charts.h"
+
+namespace cubesim::html {
+namespace {
+
+// In tera-operations a second, and terabytes a second.
+struct Roofs {
+  double cube = 0;
+  double hbm = 0;
+  double l2 = 0;
+
+  bool operator==(const Roofs&) const = default;
+};
+
+// A user's kernel may mix types, so its cube time is counted as if it were fp16.
+double operations_per_cube_cycle(const Result& result) {
+  const auto* matmul = std::get_if<MatmulSpec>(&result.scenario.workload);
+  const DType dtype = matmul != nullptr ? matmul->a.dtype : DType::kFp16;
+  return 2.0 * kFractalRows * kFractalRows * result.scenario.chip.cube_k_per_cycle[dtype];
+}
+
+double operations_of(const Result& result) {
+  if (const auto* matmul = std::get_if<MatmulSpec>(&result.scenario.workload)) {
+    double operations = 2;
+    for (const std::int64_t size : {matmul->batch, matmul->shape.m, matmul->shape.n, matmul->shape.k}) {
+      operations *= static_cast<double>(size);
+    }
+    return operations;
+  }
+  Cycles work;
+  for (const CoreCounters& core : result.counters.cores) work += core.cube_work;
+  return work.count * operations_per_cube_cycle(result);
+}
+
+Roofs roofs_of(const Result& result) {
+  const Chip& chip = result.scenario.chip;
+  return {operations_per_cube_cycle(result) * chip.aics * chip.clock.count / 1e3,
+          gigabytes_per_second(chip.hbm_peak, chip.clock) / 1e3, gigabytes_per_second(chip.l2_peak, chip.clock) / 1e3};
+}
+
+void add_roofline_points(XyPlot& plot, const NamedRun& run) {
+  const Summary& summary = run.result.summary;
+  const double operations = operations_of(run.result);
+  const double rate = operations / run.result.duration().count / 1e6;
+  const auto add = [&](std::string_view memory, double bytes, const char* style) {
+    if (bytes <= 0) return;
+    const std::string tip =
+        fmt::format("{}\n{:.4g} TOPS at {:.4g} operations per byte of {}", run.name, rate, operations / bytes, memory);
+    plot.series.push_back(
+        {{fmt::format("{}, per {} byte", run.name, memory), run.tone}, style, {{operations / bytes, rate, tip}}});
+  };
+  add("HBM", summary["hbm_read_bytes"] + summary["hbm_write_bytes"], "dots");
+  add("L2", summary["gm_to_l1_bytes"] + summary["gm_to_ub_bytes"], "rings");
+}
+
+}  // namespace
+
+Chart roofline_chart(const RunSet& set) {
+  XyPlot points;
+  std::vector<Roofs> all_roofs;
+  for (const NamedRun& run : set.runs) {
+    if (operations_of(run.result) <= 0) continue;
+    add_roofline_points(points, run);
+    if (std::ranges::count(all_roofs, roofs_of(run.result)) == 0) all_roofs.push_back(roofs_of(run.result));
+  }
+  if (points.series.empty()) return {};
+
+  std::vector<double> intensities;
+  for (const XySeries& series : points.series) intensities.push_back(series.points.front().x);
+  for (const Roofs& roofs : all_roofs)
+    intensities.insert(intensities.end(), {roofs.cube / roofs.l2, roofs.cube / roofs.hbm});
+  const double left = std::ranges::min(intensities) / 3;
+  const double right = std::ranges::max(intensities) * 3;
+
+  XyPlot plot{.x = {"operations per byte", true}, .y = {"tera-operations a second (TOPS)", true}};
+  for (const Roofs& roofs : all_roofs) {
+    const auto add = [&](std::string_view memory, double bandwidth, const char* style) {
+      plot.series.push_back(
+          {{fmt::format("{} {:.2f} TB/s, cubes {:.0f} TOPS", memory, bandwidth, roofs.cube), "soft"},
+           style,
+           {{left, left * bandwidth, ""}, {roofs.cube / bandwidth, roofs.cube, ""}, {right, roofs.cube, ""}}});
+    };
+    add("HBM", roofs.hbm, "line");
+    add("L2", roofs.l2, "dashes");
+  }
+  plot.series.insert(plot.series.end(), points.series.begin(), points.series.end());
+  return {"roofline",
+          "Roofline",
+          "The chip's peaks allow nothing above the lines. Hold a dot against the solid line and a ring against the "
+          "dashed one: under a slope that memory sets the limit, and under the flat part the cubes do.",
+          {{"", plot}}};
+}
+
+}  // namespace cubesim::html

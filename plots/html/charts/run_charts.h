@@ -1,0 +1,17 @@
+// The charts of recorded runs. One that has nothing to show comes back without views.
+#pragma once
+
+#include "plots/html/chart.h"
+#include "plots/html/charts/run_set.h"
+
+namespace cubesim::html {
+
+Chart critical_path_chart(const RunSet& set);
+Chart conflicts_chart(const RunSet& set);
+Chart reads_chart(const RunSet& set);
+Chart timeline_chart(const RunSet& set);
+Chart traffic_chart(const RunSet& set);
+Chart tiles_chart(const RunSet& set);
+Chart roofline_chart(const RunSet& set);
+
+}  // namespace cubesim::html

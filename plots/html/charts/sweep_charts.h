@@ -1,0 +1,16 @@
+// A sweep's curves and heat map. One that has nothing to show comes back without views.
+#pragma once
+
+#include "models/results/sweep.h"
+#include "plots/html/chart.h"
+
+namespace cubesim::html {
+
+Chart sweep_curves_chart(const Sweep& sweep);
+Chart sweep_heat_map_chart(const Sweep& sweep);
+
+double duration_of(const SweepRow& row);  // Of a point that ran.
+// The values that tell the point from the sweep's others: "matmul.k=1024, tiling.cores=8".
+std::string point_text(const Sweep& sweep, const SweepRow& row);
+
+}  // namespace cubesim::html

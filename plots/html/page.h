@@ -1,0 +1,46 @@
+// An HTML report, built from top to bottom. Every string that it is given is text, never markup.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plots/html/chart.h"
+#include "plots/text/scenario_text.h"
+#include "plots/text/table.h"
+
+namespace cubesim::html {
+
+enum class Emphasis : std::uint8_t { kPlain, kLead, kAside, kWarning };
+
+struct TableRow {
+  std::vector<std::string> cells;
+  bool quiet = false;
+};
+
+class Page {
+ public:
+  Page(std::string_view command, std::string_view title);
+
+  void add_headlines(const std::vector<Fact>& facts);
+  void add_facts(const std::vector<Fact>& facts);
+  void add_paragraph(std::string_view text, Emphasis emphasis = Emphasis::kPlain);
+  void add_code(std::string_view text);
+  void add_heading(std::string_view text);
+  void add_table(const std::vector<Table::Column>& columns, const std::vector<TableRow>& rows);
+  void add_chart(const Chart& chart);
+
+  // What is added between the two is folded away under the summary.
+  void begin_details(std::string_view summary);
+  void end_details();
+
+  std::string finish() &&;
+
+ private:
+  void add_list(std::string_view style, const std::vector<Fact>& facts);
+
+  std::string text_;
+};
+
+}  // namespace cubesim::html

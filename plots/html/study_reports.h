@@ -1,0 +1,16 @@
+// The HTML reports of `sweep`, `tune` and `validate`: one file each, which needs no network.
+#pragma once
+
+#include <string>
+
+#include "models/results/sweep.h"
+#include "models/results/tuning.h"
+#include "models/results/validation.h"
+
+namespace cubesim {
+
+std::string sweep_report(const Sweep& sweep);
+std::string tuning_report(const Tuning& tuning);
+std::string validation_report(const Validation& validation);
+
+}  // namespace cubesim

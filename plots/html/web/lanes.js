@@ -1,0 +1,127 @@
+// One lane of the timeline: its instructions one by one where they fit, and otherwise each activity's share.
+import { addText, extendPath, rectanglePath, snap, textWidth } from "./svg.js";
+import { TIME_LEFT, timeScale } from "./time_axis.js";
+
+/** @typedef {{start: number, end: number, label: TimelinePanel["labels"][number]}} Segment */
+
+const COLUMN_PIXELS = 3;
+const BIN_LEVELS = 63;
+/** @type {WeakMap<TimelineLane, Segment[]>} */
+const unpackedLanes = new WeakMap();
+
+/**
+ * @param {TimelinePanel} panel
+ * @param {TimelineLane} lane
+ */
+export function segmentsOf(panel, lane) {
+  let segments = unpackedLanes.get(lane);
+  if (segments) return segments;
+  segments = [];
+  for (let at = 0, time = 0; at < lane.segments.length; at += 3) {
+    const start = time + lane.segments[at];
+    time = start + lane.segments[at + 1];
+    segments.push({ start: start / 1000, end: time / 1000, label: panel.labels[lane.segments[at + 2]] });
+  }
+  unpackedLanes.set(lane, segments);
+  return segments;
+}
+
+/**
+ * @param {Surface} surface
+ * @param {TimelinePanel} panel
+ * @param {TimelineLane} lane
+ */
+export function isExactInView(surface, panel, lane) {
+  return lane.exact && surface.from >= panel.exact_from && Math.min(surface.to, panel.duration) <= panel.exact_to;
+}
+
+/**
+ * Each activity's share of one bin.
+ * @param {TimelineLane} lane
+ * @param {number} bin
+ */
+export function binShares(lane, bin) {
+  return lane.bins.map((levels) => (levels.charCodeAt(bin) - "?".charCodeAt(0) || 0) / BIN_LEVELS);
+}
+
+/**
+ * Sums stretches of time into narrow columns, and stacks the activities in each.
+ */
+class ShareColumns {
+  /**
+   * @param {Surface} surface
+   * @param {number} activities
+   */
+  constructor(surface, activities) {
+    const { width } = timeScale(surface);
+    this.count = Math.max(1, Math.floor(width / COLUMN_PIXELS));
+    this.pixels = width / this.count;
+    this.from = surface.from;
+    this.span = (surface.to - surface.from) / this.count;
+    this.shares = Array.from({ length: activities }, () => new Float64Array(this.count));
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} end
+   * @param {number} activity
+   */
+  add(start, end, activity, weight = 1) {
+    const [first, last] = [(start - this.from) / this.span, Math.min(this.count, (end - this.from) / this.span)];
+    for (let column = Math.max(0, Math.floor(first)); column < last; column++) {
+      this.shares[activity][column] += weight * (Math.min(last, column + 1) - Math.max(first, column));
+    }
+  }
+
+  /**
+   * Each activity's outline includes those before it, so the paths must be painted from the last to the first.
+   * @param {Map<number, string>} paths
+   * @param {number} top
+   * @param {number} height
+   */
+  stack(paths, top, height) {
+    const totals = new Float64Array(this.count);
+    this.shares.forEach((shares, activity) => {
+      if (shares.every((share) => share === 0)) return;
+      let d = `M${TIME_LEFT} ${snap(top + height)}`;
+      let level = 0;
+      shares.forEach((share, column) => {
+        totals[column] += share;
+        const next = Math.round(2 * height * Math.min(1, totals[column])) / 2;
+        if (next !== level) d += `H${snap(TIME_LEFT + column * this.pixels)}V${snap(top + height - next)}`;
+        level = next;
+      });
+      extendPath(paths, activity, `${d}H${snap(TIME_LEFT + this.count * this.pixels)}V${snap(top + height)}z`);
+    });
+  }
+}
+
+/**
+ * Adds the lane's shapes to one path for each activity, and its names to `names`.
+ * @param {Surface} surface
+ * @param {TimelinePanel} panel
+ * @param {TimelineLane} lane
+ * @param {{top: number, height: number, activities: number, paths: Map<number, string>, names: Element}} target
+ */
+export function addLane(surface, panel, lane, { top, height, activities, paths, names }) {
+  const { x, width } = timeScale(surface);
+  const exact = isExactInView(surface, panel, lane);
+  const visible = exact ? segmentsOf(panel, lane).filter((each) => each.end > surface.from && each.start < surface.to) : [];
+  if (exact && visible.length < width / 4) {
+    for (const { start, end, label } of visible) {
+      const length = x(end) - x(start);
+      extendPath(paths, label.activity, rectanglePath(x(start), top, Math.max(0.4, length - Math.min(0.7, length / 4)), height));
+      if (label.activity === 0 && height >= 14 && length > 30 && textWidth(label.name) + 8 < length) {
+        addText(names, x(start) + length / 2, top + height / 2, label.name, "middle on-tone");
+      }
+    }
+    return;
+  }
+  const columns = new ShareColumns(surface, activities);
+  for (const { start, end, label } of visible) columns.add(start, end, label.activity);
+  const step = panel.bin_width;
+  for (let bin = Math.floor(surface.from / step); !exact && bin * step < Math.min(surface.to, panel.duration); bin++) {
+    binShares(lane, bin).forEach((share, activity) => columns.add(bin * step, (bin + 1) * step, activity, share));
+  }
+  columns.stack(paths, top, height);
+}
