@@ -22,7 +22,9 @@ MemoryTiming memory_timing_of(const Chip& chip) {
       .hbm_queueing = cycles("hbm_queueing_cycles"),
       .hbm_burst = {std::llround(chip.value("hbm_burst_bytes"))},
       .same_address = cycles("same_address_cycles"),
-      .same_address_bypass = cycles("same_address_bypass_cycles"),
+      .aic_bypass_same_address = cycles("aic_bypass_same_address_cycles"),
+      .aiv_bypass_same_address = cycles("aiv_bypass_same_address_cycles"),
+      .stride_aliasing = chip.value("l2_stride_aliasing"),
       .misaligned_request = {std::llround(chip.value("misaligned_request_bytes"))},
   };
 }
@@ -51,7 +53,7 @@ MachineTiming timing_of(const Chip& chip) {
   MachineTiming timing{
       .task_overhead = microseconds("task_overhead_us"),
       .core_start = microseconds("core_start_us"),
-      .core_start_gap = microseconds("core_start_gap_us"),
+      .code_fetch_share = chip.value("code_fetch_share"),
       .queue_depth = static_cast<int>(chip.value("queue_depth")),
       .flag_latency = cycles("flag_cycles"),
       .cross_core_latency = cycles("cross_core_flag_cycles"),

@@ -1,6 +1,8 @@
 // The figures of a chip that only the machine needs. parameter_specs.cpp says what each means.
 #pragma once
 
+#include <algorithm>
+
 #include "models/chip/chip.h"
 #include "models/program/instruction.h"
 
@@ -33,12 +35,31 @@ struct MemoryTiming {
   Cycles l2_queueing, hbm_queueing;
   Bytes hbm_burst;
   Cycles same_address;
-  Cycles same_address_bypass;
+  Cycles aic_bypass_same_address, aiv_bypass_same_address;
+  double stride_aliasing = 0;
   Bytes misaligned_request;
 };
 
+// How long a core's access keeps other cores off a line.
+inline Cycles same_address_turn(const MemoryTiming& timing, CoreKind kind, bool bypass) {
+  if (!bypass) return timing.same_address;
+  return kind == CoreKind::kAic ? timing.aic_bypass_same_address : timing.aiv_bypass_same_address;
+}
+
+// How much longer than evenly spread requests a region keeps L2 busy. Short rows that are a large power of two apart
+// differ only in high address bits, and so fall unevenly on the banks.
+inline double bank_imbalance(const MemoryTiming& timing, const GmRegion& region) {
+  constexpr double kLinesPerUnit = 32;
+  constexpr double kWorst = 2;
+  if (region.rows == 1) return 1;
+  const Bytes power_of_two{region.stride.count & -region.stride.count};
+  const double sparseness = ratio(power_of_two, std::max(region.row_bytes, kLineBytes));
+  return std::min(kWorst, 1 + timing.stride_aliasing * std::max(0.0, sparseness - 1) / kLinesPerUnit);
+}
+
 struct MachineTiming {
-  Cycles task_overhead, core_start, core_start_gap;
+  Cycles task_overhead, core_start;
+  double code_fetch_share = 0;
   int queue_depth = 0;
   Cycles flag_latency, cross_core_latency;
   PipeTiming mte1, cube, vector;

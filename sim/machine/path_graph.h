@@ -15,7 +15,7 @@ class Moment {
   Moment() = default;
   Moment(Cycles at, std::uint64_t vertex, Cause cause)
       : time(at), chain_(vertex << 8 | static_cast<std::uint8_t>(cause)) {}
-  // Copied word by word: one wide load of two fresh stores stalls the processor, and doubles a run's time.
+  // Copied word by word: one wide load of two fresh stores stalls the processor.
   Moment(const Moment& other) : time(other.time), chain_(other.chain_) {}  // NOLINT(modernize-use-equals-default)
   Moment& operator=(const Moment& other) {                                 // NOLINT(modernize-use-equals-default)
     time = other.time;

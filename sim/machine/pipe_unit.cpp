@@ -28,7 +28,8 @@ PipeUnit::PipeUnit(Pipe pipe, Fabric& fabric, CoreState& core)
       depth_(static_cast<std::size_t>(fabric.timing.queue_depth)),
       fabric_(fabric),
       core_(core) {
-  if (pipe == Pipe::kMte2 || pipe == Pipe::kFix || pipe == Pipe::kMte3) port_ = &fabric.memory.open_port(core.index);
+  if (pipe == Pipe::kMte2 || pipe == Pipe::kFix || pipe == Pipe::kMte3)
+    port_ = &fabric.memory.open_port({core.index, core.counters.core.kind});
 }
 
 void PipeUnit::attach_transfer(const Transfer& transfer) { transfers_.push(transfer); }

@@ -32,19 +32,19 @@ void add_l2_counts(L2Counts& total, const L2Counts& more) {
 
 }  // namespace
 
-ScalarUnit::ScalarUnit(Fabric& fabric, int index, CoreId id, const std::function<void()>& fold_path)
+ScalarUnit::ScalarUnit(Fabric& fabric, int index, CoreId id, int launch_rank, const std::function<void()>& fold_path)
     : fabric_(fabric),
       fold_path_(fold_path),
-      core_{.index = index},
+      launch_rank_(launch_rank),
+      core_{.index = index, .counters = {.core = id}},
       pipes_{{{Pipe::kMte2, fabric, core_},
               {Pipe::kMte1, fabric, core_},
               {Pipe::kM, fabric, core_},
               {Pipe::kFix, fabric, core_},
               {Pipe::kVector, fabric, core_},
               {Pipe::kMte3, fabric, core_}}},
-      port_(fabric.memory.open_port(index)) {
-  core_.counters.core = id;
-  core_.counters.start = fabric.timing.task_overhead + fabric.timing.core_start_gap * id.group;
+      port_(fabric.memory.open_port({index, id.kind})) {
+  core_.counters.start = fabric.timing.task_overhead;
   core_.counters.conflict_stall_by_tensor.resize(fabric.tensors.size());
   now_.time = core_.counters.start + fabric.timing.core_start;
 }
@@ -151,6 +151,10 @@ void ScalarUnit::emit(const ScalarWork& work) {
   ++instructions_;
   const Cycles start = now_.time;
   spend(work.cycles, work.purpose == ScalarPurpose::kMessaging ? Cause::kMessages : Cause::kScalar);
+  // Start-up code is cold, and all cores fetch it from the same addresses, one after another.
+  if (work.purpose == ScalarPurpose::kStartUp) {
+    spend(work.cycles * (fabric_.timing.code_fetch_share * launch_rank_), Cause::kLaunch);
+  }
   report(work, start);
 }
 

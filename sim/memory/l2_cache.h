@@ -11,11 +11,12 @@
 
 namespace cubesim {
 
-// Lines that a core's requests occupy until `served`, and for the same-address time after that.
+// Lines that a core's requests occupy until `served`. Other cores are kept off them for `turn` longer.
 struct LineHold {
   LineMask lines = 0;
   int core = 0;
   RunTimes served;
+  Cycles turn;
 };
 
 struct Stripe : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {

@@ -16,6 +16,11 @@ inline constexpr Cycles kNever{std::numeric_limits<double>::infinity()};
 
 enum class Access : std::uint8_t { kRead, kWrite, kAtomicAdd };
 
+struct Requester {
+  int core = 0;  // An index into Workload::programs.
+  CoreKind kind = CoreKind::kAic;
+};
+
 struct Transfer {
   GmRegion region;
   Access access = Access::kRead;
@@ -48,7 +53,7 @@ class Memory {
   virtual ~Memory() = default;
   // Drops all ports and counts and puts the clock back to zero. L2 keeps its lines.
   virtual void restart(Observer* observer) = 0;
-  virtual Port& open_port(int core) = 0;
+  virtual Port& open_port(Requester requester) = 0;
   // Serves the requests that leave their ports before `time`. Every transfer that is ready by then has been submitted.
   virtual void advance(Cycles time) = 0;
   [[nodiscard]] virtual Bytes hbm_read() const = 0;

@@ -40,8 +40,8 @@ class SendOrder {
 
 class RunPort final : public Port {
  public:
-  RunPort(int core, int number, const MemoryTiming& timing, Uncore& uncore, SendOrder& order)
-      : core_(core),
+  RunPort(Requester requester, int number, const MemoryTiming& timing, Uncore& uncore, SendOrder& order)
+      : requester_(requester),
         number_(number),
         timing_(timing),
         uncore_(uncore),
@@ -86,7 +86,7 @@ class RunPort final : public Port {
     const Cycles each = port_time / run.requests;
     const RunTimes sent{next_send_, std::max(next_send_ + port_time - each, window_.room_for(run.requests - 1))};
 
-    const Uncore::Reply reply = uncore_.serve(core_, transfer, run, sent, l2_counts);
+    const Uncore::Reply reply = uncore_.serve(requester_, transfer, run, sent, l2_counts);
     // Replies cross the same port, and in order.
     const Cycles first_arrival = std::max(reply.arrival.first, last_arrival_) + each;
     const RunTimes arrival{first_arrival, std::max(reply.arrival.last + each, first_arrival + port_time - each)};
@@ -113,7 +113,7 @@ class RunPort final : public Port {
     stalls_.l2 += std::min(lost - conflict - hbm, delay.l2);
   }
 
-  int core_;
+  Requester requester_;
   int number_;
   const MemoryTiming& timing_;
   Uncore& uncore_;
@@ -137,8 +137,8 @@ class RunMemory final : public Memory {
     uncore_.restart(observer);
   }
 
-  Port& open_port(int core) override {
-    return ports_.emplace_back(core, static_cast<int>(ports_.size()), timing_, uncore_, order_);
+  Port& open_port(Requester requester) override {
+    return ports_.emplace_back(requester, static_cast<int>(ports_.size()), timing_, uncore_, order_);
   }
 
   void advance(Cycles time) override {

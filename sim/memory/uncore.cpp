@@ -16,6 +16,26 @@ RunTimes after_service(RunTimes times, SharedServer::Service service, int reques
 
 RunTimes delayed_by(RunTimes times, Cycles delay) { return {times.first + delay, times.last + delay}; }
 
+// Cores take turns at a line. A core's own earlier request delays it only while that one's fill is on its way.
+RunTimes wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, MemoryStalls& delay) {
+  RunTimes granted = sent;
+  Cycles own_fill = sent.last;
+  auto kept = stripe.holds.begin();
+  for (LineHold& hold : stripe.holds) {
+    if ((hold.lines & lines) != 0) {
+      const RunTimes free = hold.core == core ? hold.served : delayed_by(hold.served, hold.turn);
+      granted = {std::max(granted.first, free.first), std::max(granted.last, free.last)};
+      if (hold.core == core) own_fill = std::max(own_fill, free.last);
+    }
+    hold.lines &= ~lines;
+    if (hold.lines != 0 && hold.served.last + hold.turn > sent.first) *kept++ = hold;
+  }
+  stripe.holds.erase(kept, stripe.holds.end());
+  delay.hbm = own_fill - sent.last;
+  delay.address_conflict = granted.last - own_fill;
+  return granted;
+}
+
 L2Outcome bypass_outcome(const RequestRun& run, Access access) {
   L2Outcome outcome;
   const int lines = std::popcount(run.lines);
@@ -56,48 +76,34 @@ void Uncore::restart(Observer* observer) {
   observer_ = observer;
 }
 
-Uncore::Reply Uncore::serve(int core, const Transfer& transfer, const RequestRun& run, RunTimes sent,
+Uncore::Reply Uncore::serve(Requester requester, const Transfer& transfer, const RequestRun& run, RunTimes sent,
                             L2Counts& counts) {
   const bool bypass = bypasses_[transfer.region.tensor] != 0;
   Stripe& stripe = cache_.touch(transfer.region.tensor, run.stripe);
   Reply reply;
-  const RunTimes granted = wait_for_lines(stripe, core, run.lines, sent, bypass, reply.delay);
+  const RunTimes granted = wait_for_lines(stripe, requester.core, run.lines, sent, reply.delay);
 
   const L2Outcome outcome = bypass ? bypass_outcome(run, transfer.access) : cache_.access(stripe, run, transfer.access);
   count_outcome(counts, outcome, transfer.access, bypass);
   const RunTimes served = pass_hbm(outcome, run, sent, granted, bypass);
-  stripe.holds.push_back({run.lines, core, served});
+  // A bypassing access fills nothing that another could wait for.
+  stripe.holds.push_back(
+      {run.lines, requester.core, bypass ? granted : served, same_address_turn(timing_, requester.kind, bypass)});
 
-  SharedServer& banks = transfer.access == Access::kRead ? l2_reads_ : l2_writes_;
-  const Bytes load = run.misaligned ? std::max(run.moved, timing_.misaligned_request * run.requests) : run.moved;
-  reply.arrival = delayed_by(after_service(served, banks.serve(sent.first, load), run.requests), timing_.hit_latency);
+  reply.arrival = pass_l2(transfer, run, sent, served);
   reply.delay.hbm += served.last - granted.last;
   reply.delay.l2 = reply.arrival.last - served.last;
   if (observer_ != nullptr) report_traffic(outcome, run, transfer.access, sent.first, reply.arrival.last);
   return reply;
 }
 
-// Cores take turns at a line. A core's own earlier request delays it only while that one's fill is on its way.
-RunTimes Uncore::wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, bool bypass,
-                                MemoryStalls& delay) const {
-  const Cycles turn = bypass ? timing_.same_address_bypass : timing_.same_address;
-  RunTimes granted = sent;
-  Cycles own_fill = sent.last;
-  auto kept = stripe.holds.begin();
-  for (LineHold& hold : stripe.holds) {
-    const bool own = hold.core == core;
-    if ((hold.lines & lines) != 0 && !(own && bypass)) {
-      const RunTimes free = own ? hold.served : delayed_by(hold.served, turn);
-      granted = {std::max(granted.first, free.first), std::max(granted.last, free.last)};
-      if (own) own_fill = std::max(own_fill, free.last);
-    }
-    hold.lines &= ~lines;
-    if (hold.lines != 0 && hold.served.last + turn > sent.first) *kept++ = hold;
-  }
-  stripe.holds.erase(kept, stripe.holds.end());
-  delay.hbm = own_fill - sent.last;
-  delay.address_conflict = granted.last - own_fill;
-  return granted;
+RunTimes Uncore::pass_l2(const Transfer& transfer, const RequestRun& run, RunTimes sent, RunTimes served) {
+  Bytes load{
+      static_cast<std::int64_t>(static_cast<double>(run.moved.count) * bank_imbalance(timing_, transfer.region))};
+  if (run.misaligned) load = std::max(load, timing_.misaligned_request * run.requests);
+  // A misaligned write has to read the words that it changes in part.
+  SharedServer& banks = transfer.access == Access::kRead || run.misaligned ? l2_reads_ : l2_writes_;
+  return delayed_by(after_service(served, banks.serve(sent.first, load), run.requests), timing_.hit_latency);
 }
 
 // Making room waits for the write-backs, so a stream of writes cannot outrun HBM.

@@ -16,7 +16,7 @@ class Uncore {
   };
 
   // `sent` is when the requests leave the core. Calls come in the order of `sent.first`.
-  Reply serve(int core, const Transfer& transfer, const RequestRun& run, RunTimes sent, L2Counts& counts);
+  Reply serve(Requester requester, const Transfer& transfer, const RequestRun& run, RunTimes sent, L2Counts& counts);
   void restart(Observer* observer);
 
   [[nodiscard]] const StripeLayout& layout(TensorId tensor) const { return cache_.layout(tensor); }
@@ -24,8 +24,7 @@ class Uncore {
   [[nodiscard]] Bytes hbm_written() const { return hbm_written_; }
 
  private:
-  RunTimes wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, bool bypass,
-                          MemoryStalls& delay) const;
+  RunTimes pass_l2(const Transfer& transfer, const RequestRun& run, RunTimes sent, RunTimes served);
   RunTimes pass_hbm(const L2Outcome& outcome, const RequestRun& run, RunTimes sent, RunTimes granted, bool bypass);
   void report_traffic(const L2Outcome& outcome, const RequestRun& run, Access access, Cycles start, Cycles end) const;
 

@@ -60,21 +60,19 @@ class SharedSide {
 
   void restart() {
     for (auto& tensor : lines_) {
-      for (Line& line : tensor) line.last_core = -1;
+      for (Line& line : tensor) line.served = line.open_to_others = {};
     }
     for (SharedServer* server : {&l2_reads_, &l2_writes_, &hbm_}) server->restart();
     hbm_read = hbm_written = {};
   }
 
   // Returns when the reply reaches the port.
-  Cycles serve(int core, Access access, const Request& request, Cycles sent) {
+  Cycles serve(Requester requester, const Transfer& transfer, const Request& request, Cycles sent) {
+    const Access access = transfer.access;
     const bool bypass = tensors_[request.tensor].bypasses_l2;
     Line& line = lines_[request.tensor][request.line];
-    Cycles time = sent;
-    if (line.last_core == core && !bypass) time = std::max(time, line.served);
-    if (line.last_core != core && line.last_core >= 0) {
-      time = std::max(time, line.served + (bypass ? timing_.same_address_bypass : timing_.same_address));
-    }
+    const Cycles granted = std::max(sent, line.last_core == requester.core ? line.served : line.open_to_others);
+    Cycles time = granted;
 
     Sectors fetched = access == Access::kWrite ? Sectors() : request.sectors & ~line.present;
     if (fetched.any() && !bypass && timing_.fills_whole_lines) fetched = ~line.present;
@@ -86,11 +84,14 @@ class SharedSide {
     const Bytes hbm_load = to_hbm + (fetched.any() ? std::max(bytes_in(fetched), timing_.hbm_burst) : 0_B);
     if (hbm_load > 0_B) time += delay_at(hbm_, sent, hbm_load);
     if (fetched.any()) time += bypass ? timing_.bypass_latency : timing_.fill_latency;
-    line.last_core = core;
-    line.served = time;
+    line.last_core = requester.core;
+    line.served = bypass ? granted : time;
+    line.open_to_others = line.served + same_address_turn(timing_, requester.kind, bypass);
 
-    const Bytes l2_load = request.misaligned ? std::max(request.moved, timing_.misaligned_request) : request.moved;
-    return time + delay_at(access == Access::kRead ? l2_reads_ : l2_writes_, sent, l2_load) + timing_.hit_latency;
+    Bytes l2_load{std::llround(static_cast<double>(request.moved.count) * bank_imbalance(timing_, transfer.region))};
+    if (request.misaligned) l2_load = std::max(l2_load, timing_.misaligned_request);
+    return time + delay_at(access == Access::kRead || request.misaligned ? l2_reads_ : l2_writes_, sent, l2_load) +
+           timing_.hit_latency;
   }
 
   Bytes hbm_read;
@@ -102,6 +103,7 @@ class SharedSide {
     Sectors dirty;
     int last_core = -1;
     Cycles served;
+    Cycles open_to_others;
     std::list<Line*>::iterator age;
   };
 
@@ -139,8 +141,8 @@ using Turns = std::priority_queue<Turn, std::vector<Turn>, std::greater<>>;
 
 class RequestPort final : public Port {
  public:
-  RequestPort(int core, std::size_t number, const MemoryTiming& timing, Turns& turns)
-      : core_(core),
+  RequestPort(Requester requester, std::size_t number, const MemoryTiming& timing, Turns& turns)
+      : requester_(requester),
         number_(number),
         hit_latency_(timing.hit_latency),
         turns_(turns),
@@ -158,7 +160,7 @@ class RequestPort final : public Port {
     const Request& request = requests_[sent_++];
     const Cycles port_time = std::max(request.moved / transfer.path->rate, transfer.path->per_request);
     const Cycles arrival =
-        std::max(shared.serve(core_, transfer.access, request, next_send_), arrivals_.back()) + port_time;
+        std::max(shared.serve(requester_, transfer, request, next_send_), arrivals_.back()) + port_time;
     arrivals_.push_back(arrival);
     arrivals_.pop_front();
     const Cycles issued = next_send_ + port_time;
@@ -178,7 +180,7 @@ class RequestPort final : public Port {
     turns_.emplace(next_send_, number_);
   }
 
-  int core_;
+  Requester requester_;
   std::size_t number_;
   Cycles hit_latency_;
   Turns& turns_;
@@ -199,7 +201,9 @@ class RequestMemory final : public Memory {
     ports_.clear();
     shared_.restart();
   }
-  Port& open_port(int core) override { return ports_.emplace_back(core, ports_.size(), timing_, turns_); }
+  Port& open_port(Requester requester) override {
+    return ports_.emplace_back(requester, ports_.size(), timing_, turns_);
+  }
   void advance(Cycles time) override {
     while (!turns_.empty() && turns_.top().first < time) {
       RequestPort& port = ports_[turns_.top().second];

@@ -24,7 +24,7 @@ Chip round_chip() {
       {"l2_fill_cycles", 300},
       {"l2_bypass_cycles", 300},
       {"same_address_cycles", 100},
-      {"same_address_bypass_cycles", 100},
+      {"l2_stride_aliasing", 0},
       {"flag_cycles", 10},
       {"cross_core_flag_cycles", 300},
       {"vector_scalar_cycles", 1},

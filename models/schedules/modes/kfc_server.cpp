@@ -19,8 +19,8 @@ class KfcServer final : public TileOutput {
 
   void run() {
     clear_rings();
-    for (std::int64_t object = 0; object < job().problem.callers_per_aic; ++object)
-      sink().emit(ScalarWork{job().costs.start_up, ScalarPurpose::kStartUp});
+    // Start-up is mostly the fetching of cold code, which a second Matmul object does not repeat.
+    sink().emit(ScalarWork{job().costs.start_up, ScalarPurpose::kStartUp});
     loop_->start();
     while (serve_each_caller()) {
     }

@@ -37,7 +37,9 @@ l2_fill_cycles: {value: 400, origin: fitted, range: [150, 600], source: asc-devk
 l2_bypass_cycles: {value: 270, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_fills_whole_lines: {value: 1, origin: derived, source: asc-devkit examples}
 same_address_cycles: {value: 100, origin: fitted, range: [2, 400], source: asc-devkit examples}
-same_address_bypass_cycles: {value: 500, origin: fitted, range: [2, 1500], source: asc-devkit examples}
+aic_bypass_same_address_cycles: {value: 400, origin: fitted, range: [2, 1200], source: asc-devkit examples}
+aiv_bypass_same_address_cycles: {value: 700, origin: fitted, range: [2, 1200], source: asc-devkit examples}
+l2_stride_aliasing: {value: 0.1, origin: fitted, range: [0, 0.5], source: asc-devkit examples}
 misaligned_request_bytes: {value: 2100, origin: fitted, range: [512, 4096], source: asc-devkit examples}
 queue_depth: {value: 32, origin: documented, source: asc-devkit hardware constraints}
 flag_cycles: {value: 6, origin: derived, source: asc-devkit examples}
@@ -54,33 +56,33 @@ vector_exp_cycles: {value: 2, origin: documented, source: 'asc-devkit vector tab
 vector_div_cycles: {value: 4, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 task_overhead_us: {value: 0.6, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.7, origin: assumed, source: empty kernels take 1.1 to 1.5 us}
-core_start_gap_us: {value: 0.03, origin: assumed, source: asc-devkit examples}
+code_fetch_share: {value: 0.08, origin: fitted, range: [0, 0.2], source: asc-devkit examples}
 basic_start_up_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 basic_call_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_tile_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_copy_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_step_cycles: {value: 40, origin: fitted, range: [5, 120], source: asc-devkit examples}
-norm_start_up_cycles: {value: 4000, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
+norm_start_up_cycles: {value: 3000, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
 norm_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_copy_cycles: {value: 100, origin: assumed, source: in proportion to the fitted costs}
 norm_step_cycles: {value: 230, origin: fitted, range: [100, 400], source: asc-devkit examples}
-norm_constant_start_up_cycles: {value: 1500, origin: assumed, source: in proportion to the fitted costs}
+norm_constant_start_up_cycles: {value: 1000, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_tile_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_copy_cycles: {value: 70, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_step_cycles: {value: 150, origin: assumed, source: in proportion to the fitted costs}
-mdl_start_up_cycles: {value: 5000, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
+mdl_start_up_cycles: {value: 2800, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
 mdl_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 mdl_tile_cycles: {value: 800, origin: fitted, range: [100, 2000], source: asc-devkit examples}
 mdl_copy_cycles: {value: 280, origin: fitted, range: [50, 500], source: asc-devkit examples}
 mdl_step_cycles: {value: 110, origin: fitted, range: [20, 250], source: asc-devkit examples}
-mdl_constant_start_up_cycles: {value: 2500, origin: fitted, range: [500, 6000], source: asc-devkit examples}
+mdl_constant_start_up_cycles: {value: 1000, origin: fitted, range: [300, 6000], source: asc-devkit examples}
 mdl_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 mdl_constant_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 mdl_constant_copy_cycles: {value: 180, origin: assumed, source: in proportion to the fitted costs}
 mdl_constant_step_cycles: {value: 90, origin: fitted, range: [20, 250], source: asc-devkit examples}
-catlass_start_up_cycles: {value: 1000, origin: assumed, source: in proportion to the fitted costs}
+catlass_start_up_cycles: {value: 600, origin: assumed, source: in proportion to the fitted costs}
 catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
 catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}
