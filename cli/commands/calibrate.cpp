@@ -151,7 +151,7 @@ Command calibrate_command() {
                   {"fit", "KEY", "Fit just this parameter; * stands for any text", true},
                   {"prior", "CHIP", "Begin at this chip file's values and stay near them, not the scenarios' chip's"},
                   {"start", "CHIP", "Carry on from the values in this chip file"},
-                  {"iterations", "N", "The most times to measure the sensitivities; 10 by default, and 0 only reports"},
+                  {"iterations", "N", "The most times to measure the sensitivities; 6 by default, and 0 only reports"},
                   {"budget", "SECONDS", "Stop with the best so far after this long; 1800 by default"},
                   kSetOption,
                   kOnlyOption,

@@ -39,20 +39,23 @@ std::optional<std::string> journaled_output(const Arguments& arguments) {
   return std::nullopt;
 }
 
-SweepOutcome sweep_with_progress(const Arguments& arguments, const SweepPoints& points, SweepJournal* journal) {
-  ProgressBar bar("Sweeping");
-  return run_sweep(points, journal, pool_options(arguments, bar));
-}
-
-Sweep resume_sweep(const Arguments& arguments, const SweepPoints& points, const std::string& partial) {
+Sweep resume_sweep(const SweepPoints& points, const std::string& partial, const PoolOptions& pool) {
   SweepJournal journal(partial);
-  SweepOutcome outcome = sweep_with_progress(arguments, points, &journal);
+  SweepOutcome outcome = run_sweep(points, &journal, pool);
   if (outcome.resumed > 0) print_note(fmt::format("Points resumed from {}: {}", partial, outcome.resumed));
   if (const std::size_t stale = journal.earlier_rows() - outcome.resumed; stale > 0) {
     print_note(
         fmt::format("Points in {} that were not used, since the sweep or cubesim has changed: {}", partial, stale));
   }
   return std::move(outcome.sweep);
+}
+
+Sweep sweep_with_progress(const Arguments& arguments, const SweepPoints& points,
+                          const std::optional<std::string>& journaled) {
+  ProgressBar bar("Sweeping");
+  const PoolOptions pool = pool_options(arguments, bar);
+  return journaled ? resume_sweep(points, partial_path(*journaled).value(), pool)
+                   : run_sweep(points, nullptr, pool).sweep;
 }
 
 void run_sweep_command(const Arguments& arguments) {
@@ -64,8 +67,7 @@ void run_sweep_command(const Arguments& arguments) {
   std::ostream* html = outputs.open(arguments, "html");
 
   const std::optional<std::string> journaled = journaled_output(arguments);
-  const Sweep sweep = journaled ? resume_sweep(arguments, points, partial_path(*journaled).value())
-                                : sweep_with_progress(arguments, points, nullptr).sweep;
+  const Sweep sweep = sweep_with_progress(arguments, points, journaled);
   if (csv != nullptr) write_sweep_csv(*csv, sweep);
   if (json != nullptr) write_sweep_json(*json, sweep);
   if (html != nullptr) *html << sweep_report(sweep);

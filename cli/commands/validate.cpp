@@ -33,6 +33,10 @@ void run_validate(const Arguments& arguments) {
 
   const Validation validation = validate_with_progress(arguments, scenarios);
   outputs.terminal() << validation_text(validation);
+  if (validation.scenarios.empty()) {
+    throw InputError(scenarios.front().source.document, "", "no scenario could run",
+                     "`cubesim run` names the line at fault");
+  }
   if (!validation.failed.empty()) {
     print_warning(fmt::format("{} of {} scenarios could not run", validation.failed.size(), scenarios.size()));
   }

@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <system_error>
 #include <utility>
@@ -89,6 +90,7 @@ Worker::Worker(const Job& job) {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start a worker");
   }
+  std::fflush(nullptr);  // SimGrid flushes when it starts, and the worker would write what is buffered once more.
   const pid_t parent = getpid();
   process_ = fork();
   const int error = errno;

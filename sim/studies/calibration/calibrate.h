@@ -33,7 +33,7 @@ struct FitOptions {
   std::vector<std::string> keys;  // Patterns of the parameters to fit. Empty: all that have a range.
   std::optional<Chip> prior;      // The values that a parameter is weakly held to. Empty: the set's chip.
   std::optional<Chip> start;      // Empty: the prior.
-  int most_iterations = 10;
+  int most_iterations = 6;
   PoolOptions pool;                                  // The first pass ignores the deadline.
   std::function<void(const FitProgress&)> improved;  // Called at the start too.
 };

@@ -9,9 +9,10 @@ namespace {
 constexpr int kStepsPerJacobian = 8;
 constexpr int kMissesPerJacobian = 3;  // Steps in a row that raised the cost.
 constexpr double kFirstDamping = 0.02;
-constexpr double kLeastDamping = 5e-4;
+constexpr double kLeastDamping = 0.002;
 constexpr double kWorthwhileStep = 0.002;      // The share of the cost that a step must promise to save.
-constexpr double kWorthwhileIteration = 0.01;  // The share that an iteration must save for another to follow.
+constexpr double kWorthwhileIteration = 0.01;  // An iteration that saves a smaller share has stalled.
+constexpr int kStallsToConverge = 2;
 
 class Descent {
  public:
@@ -19,22 +20,29 @@ class Descent {
       : objective_(objective), space_(space), evaluate_(evaluate), state_(state) {}
 
   FitEnd run(int most_iterations, const std::function<void()>& improved) {
-    FitEnd end = FitEnd::kIterations;
-    while (state_.iterations < most_iterations && end != FitEnd::kConverged) {
+    int stalls = 0;
+    while (state_.iterations < most_iterations && stalls < kStallsToConverge) {
       const double cost_before = state_.cost;
       const Jacobian jacobian = measure();
       ++state_.iterations;
       take_steps({state_.point, state_.errors, jacobian}, improved);
-      if (state_.cost >= (1 - kWorthwhileIteration) * cost_before) end = FitEnd::kConverged;
+      stalls = state_.cost < (1 - kWorthwhileIteration) * cost_before ? 0 : stalls + 1;
     }
     if (!sensitivities_are_near()) measure();
-    return end;
+    return stalls < kStallsToConverge ? FitEnd::kIterations : FitEnd::kConverged;
   }
 
  private:
+  // Successive Jacobians step in opposite ways, so near one point their mean is a central difference, with less noise.
   Jacobian measure() {
     Sensitivities found =
         measure_sensitivities(objective_, space_, evaluate_, state_.point, state_.errors, state_.sensitivities);
+    if (state_.sensitivities && sensitivities_are_near()) {
+      for (std::size_t o = 0; o < found.jacobian.size(); ++o) {
+        std::ranges::transform(found.jacobian[o], state_.sensitivities->jacobian[o], found.jacobian[o].begin(),
+                               [](double now, double before) { return (now + before) / 2; });
+      }
+    }
     return state_.sensitivities.emplace(std::move(found)).jacobian;
   }
 

@@ -6,7 +6,7 @@
 namespace cubesim {
 
 // The simulator's times jump by some tenths of a percent, so a difference needs a long step: this share of the range.
-inline constexpr double kDifferenceStep = 0.08;
+inline constexpr double kDifferenceStep = 0.16;
 
 struct Sensitivities {
   FitPoint point;  // Where they were measured.

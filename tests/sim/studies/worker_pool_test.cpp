@@ -7,6 +7,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <set>
 
 #include "models/errors.h"
@@ -73,6 +74,15 @@ TEST(WorkerPool, AFailureOfAnyKindCostsOneJob) {
   EXPECT_EQ(outcomes[3].status, JobStatus::kFaulted);
   EXPECT_THAT(outcomes[4].reason, HasSubstr("out of memory"));
   EXPECT_EQ(outcomes[5].bytes, "fine");
+}
+
+TEST(WorkerPool, WhatTheParentHasBufferedIsWrittenOnce) {
+  std::FILE* file = std::tmpfile();
+  std::fputs("once", file);
+  run_jobs(2, [](std::size_t) { return std::to_string(std::fflush(nullptr)); }, {.workers = 2});
+  std::fseek(file, 0, SEEK_END);
+  EXPECT_EQ(std::ftell(file), 4);
+  std::fclose(file);
 }
 
 TEST(WorkerPool, StartsTheDearestJobsFirst) {
