@@ -49,7 +49,7 @@ std::string advice_text(const Advice& advice) {
   }
   std::string text = terminal_grid(advice_grid(advice)) + (notes.empty() ? "" : wrapped(notes));
   for (const InapplicableToggle& toggle : advice.inapplicable) {
-    text += wrapped(terminal_safe(fmt::format("Not possible: {}. {}", toggle.settings.front(), toggle.reason)));
+    text += wrapped(terminal_safe(fmt::format("Refused with {}: {}", toggle.settings.front(), toggle.reason)));
   }
   return text;
 }

@@ -13,51 +13,44 @@ namespace {
 
 constexpr double kGainWorthCombining = 0.005;
 
-using Combination = std::vector<ToggleChange>;
+using Gainers = std::multimap<double, ToggleChange, std::greater<>>;
 
-std::vector<RunOutline> simulate_combinations(const ScenarioDocument& document,
-                                              const std::vector<Combination>& combinations,
-                                              const PoolOptions& options) {
+std::string key_of_setting(const std::string& setting) { return setting.substr(0, setting.find('=')); }
+
+std::vector<RunOutline> simulate_changes(const ScenarioDocument& document, const std::vector<ToggleChange>& changes,
+                                         const PoolOptions& options) {
   const Job job = [&](std::size_t index) {
     ScenarioDocument changed = document;
-    for (const ToggleChange& change : combinations[index]) changed = changed.with(change.key, change.value, "--advise");
+    for (const std::string& setting : changes[index].settings) {
+      const std::string key = key_of_setting(setting);
+      changed = changed.with(key, setting.substr(key.size() + 1), "--advise");
+    }
     return simulate_encoded(changed.scenario());
   };
-  std::vector<RunOutline> runs;
-  for (const JobOutcome& outcome : run_jobs(combinations.size(), job, options)) runs.push_back(outline_of(outcome));
-  return runs;
+  return outlines_of(run_jobs(changes.size(), job, options));
 }
 
-std::vector<std::string> settings_of(const Combination& combination) {
-  std::vector<std::string> settings;
-  for (const ToggleChange& change : combination) settings.push_back(change.key + '=' + change.value);
-  return settings;
-}
-
-ToggleTrial trial_of(const Combination& combination, const Summary& summary, const Result& baseline) {
+ToggleTrial trial_of(const ToggleChange& change, const Summary& summary, const Result& baseline) {
   const Microseconds duration{summary["task_duration_us"]};
-  return {combination.size() == 1 ? combination.front().meaning : "These together", settings_of(combination), duration,
-          1 - ratio(duration, baseline.duration()), summary.bound};
+  return {change.meaning, change.settings, duration, 1 - ratio(duration, baseline.duration()), summary.bound};
 }
 
-// Adds the gainers to the best one by one, and keeps each that the plan accepts and that gains more.
-void add_combined_trial(Advice& advice, const std::multimap<double, ToggleChange, std::greater<>>& gainers,
-                        const ScenarioDocument& document, const Result& baseline, const PoolOptions& options) {
-  if (gainers.empty()) return;
-  Combination kept{gainers.begin()->second};
-  ToggleTrial best{.gain = gainers.begin()->first};
+// Adds the gainers to the best one in turn, and keeps each that the plan accepts and that gains more.
+std::optional<ToggleTrial> combined_trial(const Gainers& gainers, const ScenarioDocument& document,
+                                          const Result& baseline, const PoolOptions& options) {
+  std::optional<ToggleTrial> best;
   for (const auto& [gain, change] : gainers) {
-    if (std::ranges::count(kept, change.key, &ToggleChange::key) > 0) continue;
-    Combination more = kept;
-    more.push_back(change);
-    const std::optional<Summary> summary = simulate_combinations(document, {more}, options).front().summary;
+    ToggleChange more{"Several together", best ? best->settings : gainers.begin()->second.settings};
+    if (std::ranges::find_first_of(more.settings, change.settings, {}, key_of_setting, key_of_setting) !=
+        more.settings.end())
+      continue;
+    more.settings.insert(more.settings.end(), change.settings.begin(), change.settings.end());
+    const std::optional<Summary> summary = simulate_changes(document, {more}, options).front().summary;
     if (!summary) continue;
-    if (ToggleTrial trial = trial_of(more, *summary, baseline); trial.gain >= best.gain + kGainWorthCombining) {
-      best = std::move(trial);
-      kept = std::move(more);
-    }
+    const ToggleTrial trial = trial_of(more, *summary, baseline);
+    if (trial.gain >= (best ? best->gain : gainers.begin()->first) + kGainWorthCombining) best = trial;
   }
-  if (kept.size() > 1) advice.trials.push_back(best);
+  return best;
 }
 
 }  // namespace
@@ -65,21 +58,20 @@ void add_combined_trial(Advice& advice, const std::multimap<double, ToggleChange
 Advice advise(const ScenarioDocument& document, const Result& baseline, const PoolOptions& options) {
   const PeakTime peak = peak_time(baseline);
   Advice advice{baseline.duration(), peak.time, peak.limit, validated_record().ratio_error()};
-  std::vector<Combination> singles;
-  for (const ToggleChange& change : toggle_changes(baseline.scenario)) singles.push_back({change});
-  const std::vector<RunOutline> runs = simulate_combinations(document, singles, options);
-
-  std::multimap<double, ToggleChange, std::greater<>> gainers;
-  for (std::size_t i = 0; i < singles.size(); ++i) {
+  const std::vector<ToggleChange> changes = toggle_changes(baseline.scenario);
+  const std::vector<RunOutline> runs = simulate_changes(document, changes, options);
+  Gainers gainers;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
     const std::optional<Summary>& summary = runs[i].summary;
     if (!summary) {
-      advice.inapplicable.push_back({settings_of(singles[i]), runs[i].reason});
+      advice.inapplicable.push_back({changes[i].settings, runs[i].reason});
       continue;
     }
-    const ToggleTrial& trial = advice.trials.emplace_back(trial_of(singles[i], *summary, baseline));
-    if (trial.gain >= kGainWorthCombining) gainers.emplace(trial.gain, singles[i].front());
+    const ToggleTrial& trial = advice.trials.emplace_back(trial_of(changes[i], *summary, baseline));
+    if (trial.gain >= kGainWorthCombining) gainers.emplace(trial.gain, changes[i]);
   }
-  add_combined_trial(advice, gainers, document, baseline, options);
+  if (auto combined = combined_trial(gainers, document, baseline, options))
+    advice.trials.push_back(std::move(*combined));
   std::ranges::stable_sort(advice.trials, std::greater<>(), &ToggleTrial::gain);
   return advice;
 }

@@ -1,5 +1,6 @@
 #include "sim/studies/batch.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "sim/simulate.h"
@@ -43,11 +44,15 @@ RunOutline outline_of(const JobOutcome& outcome) {
   return decode_outline(outcome.bytes).value_or(RunOutline{.reason = "A figure of the result is not a number."});
 }
 
+std::vector<RunOutline> outlines_of(std::span<const JobOutcome> outcomes) {
+  std::vector<RunOutline> outlines(outcomes.size());
+  std::ranges::transform(outcomes, outlines.begin(), outline_of);
+  return outlines;
+}
+
 std::vector<RunOutline> simulate_all(std::span<const Scenario> scenarios, const PoolOptions& options) {
   const Job job = [&](std::size_t index) { return simulate_encoded(scenarios[index]); };
-  std::vector<RunOutline> outlines;
-  for (const JobOutcome& outcome : run_jobs(scenarios.size(), job, options)) outlines.push_back(outline_of(outcome));
-  return outlines;
+  return outlines_of(run_jobs(scenarios.size(), job, options));
 }
 
 }  // namespace cubesim

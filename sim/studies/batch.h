@@ -19,6 +19,7 @@ std::optional<RunOutline> decode_outline(std::string_view line);  // Empty for a
 std::string simulate_encoded(const Scenario& scenario);
 // The outline from such a job, or the reason why there is none.
 RunOutline outline_of(const JobOutcome& outcome);
+std::vector<RunOutline> outlines_of(std::span<const JobOutcome> outcomes);
 
 std::vector<RunOutline> simulate_all(std::span<const Scenario> scenarios, const PoolOptions& options = {});
 

@@ -10,8 +10,7 @@ namespace cubesim {
 
 struct ToggleChange {
   std::string meaning;
-  std::string key;
-  std::string value;  // YAML.
+  std::vector<std::string> settings;  // KEY=VALUE, as --set takes them.
 };
 
 // For a resolved scenario. The plan still has to accept each.

@@ -24,13 +24,11 @@ Evaluator simulating_evaluator(std::span<const Scenario> scenarios, const Parame
       return simulate_encoded(scenario);
     };
     const std::vector<JobOutcome> outcomes = run_jobs(trials.size(), job, pool);
-    std::vector<RunOutline> runs;
     for (std::size_t i = 0; i < trials.size(); ++i) {
       if (outcomes[i].status == JobOutcome::Status::kNotRun) throw FitOutOfTime();
       seconds[trials[i].scenario] = outcomes[i].took.count();
-      runs.push_back(outline_of(outcomes[i]));
     }
-    return runs;
+    return outlines_of(outcomes);
   };
 }
 

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "models/input/text.h"
+#include "tests/support/paths.h"
 #include "tests/support/scratch_folder.h"
 
 namespace cubesim {
@@ -78,6 +80,32 @@ TEST_F(MeasuredCommands, CalibrateRefusesBadUsageAndKeepsTheEarlierFile) {
     EXPECT_EQ(folder.read("fit.chip"), "earlier") << flags;
   }
   EXPECT_EQ(folder.run("cubesim calibrate . --out -").status, 2);
+}
+
+TEST_F(MeasuredCommands, RefitRewritesTheFitAndTheMarkedTablesAndGivesTheSameAgain) {
+  const std::string checkout = source_path("");
+  const std::string copy = fmt::format(
+      "mkdir -p scripts models/chip scenarios/silicon sim/trust docs && mv a2*.yaml scenarios/silicon && "
+      "cp '{0}/scripts/refit' scripts && cp -r '{0}/models/chip/data' models/chip",
+      checkout);
+  ASSERT_EQ(folder.run(copy).status, 0);
+  folder.write("docs/accuracy.md",
+               "Prose.\n<!-- begin left-out-a2 -->\nstale\n<!-- end left-out-a2 -->\n"
+               "<!-- begin left-out-950 -->\nkept\n<!-- end left-out-950 -->\nMore prose.\n");
+  const std::string refit = "CUBESIM=cubesim scripts/refit a2 -- --iterations 1 --fit norm_start_up_cycles";
+
+  const ShellOutcome outcome = folder.run(refit);
+
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const std::string fitted = folder.read("models/chip/data/fitted/a2.yaml");
+  EXPECT_NE(fitted, read_file(source_path("models/chip/data/fitted/a2.yaml")));
+  EXPECT_THAT(folder.read("sim/trust/validated.txt"), testing::HasSubstr("covers a2 the norm template"));
+  EXPECT_THAT(folder.read("docs/accuracy.md"),
+              testing::AllOf(testing::StartsWith("Prose.\n<!-- begin left-out-a2 -->\n| Group |"),
+                             testing::Not(testing::HasSubstr("stale")),
+                             testing::EndsWith("\nkept\n<!-- end left-out-950 -->\nMore prose.\n")));
+  ASSERT_EQ(folder.run(refit).status, 0);
+  EXPECT_EQ(folder.read("models/chip/data/fitted/a2.yaml"), fitted);
 }
 
 TEST_F(MeasuredCommands, AdviceJoinsTheResultFileAndChangesNothingElseInIt) {

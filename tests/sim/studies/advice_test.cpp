@@ -46,6 +46,12 @@ TEST(Advice, TriesToSwitchOffWhatIsOnAndLeavesMessagesAloneWhereThereAreNone) {
   EXPECT_THAT(tried, testing::Not(testing::Contains("schedule.async=true")));
 }
 
+TEST(Advice, DualMasterIsTriedWithTheSharingThatItNeeds) {
+  const ScenarioDocument document = advised_document("{template: norm, mode: kfc}");
+  EXPECT_THAT(tried_settings(advise(document, simulate(document.scenario()))),
+              testing::Contains("schedule.mode=dual_master"));
+}
+
 PeakTime peak_time_at_one_gigahertz(const std::string& rest) {
   return peak_time(simulate(parse_scenario("chip: {base: 910B1, clock_ghz: 1, hbm_peak_tbps: 1}\n" + rest)));
 }
