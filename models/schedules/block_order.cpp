@@ -61,11 +61,6 @@ GridPoint optimizer_l2_block(const Mnk& shape, const Mnk& tile, std::int64_t cal
   return best;
 }
 
-std::int64_t blocks_per_round(const TilingProblem& problem, const Mnk& block) {
-  const Mnk round = problem.round_shape();
-  return problem.batch * ceil_div(round.m, block.m) * ceil_div(round.n, block.n) * ceil_div(round.k, block.k);
-}
-
 BlockOrder::BlockOrder(const TilingProblem& problem, const CubeTiling& tiling, std::optional<Swizzle> swizzle)
     : shape_(problem.shape),
       round_shape_(problem.round_shape()),

@@ -29,9 +29,6 @@ GridPoint diagonal_point(std::int64_t task, GridPoint grid, GridPoint l2_block);
 // The L2 block that L2CacheOptimizer picks, in tiles.
 GridPoint optimizer_l2_block(const Mnk& shape, const Mnk& tile, std::int64_t callers);
 
-// The blocks of one round, which the callers share before they go on to the next.
-std::int64_t blocks_per_round(const TilingProblem& problem, const Mnk& block);
-
 class BlockOrder {
  public:
   BlockOrder() = default;

@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include "models/input/spelling.h"
+#include "models/input/text.h"
 #include "models/schedules/modes/vector_stage.h"
 #include "models/schedules/rules.h"
 #include "models/schedules/template.h"
+#include "models/schedules/template_names.h"
 #include "models/tiling/check.h"
 
 namespace cubesim {
@@ -61,8 +64,11 @@ void settle_mode(MatmulJob& job, const Chip& chip, Findings& findings) {
   const bool needs_norm = schedule.mode == Mode::kDualMaster || schedule.ibshare != IbShare::kNone;
   schedule.template_name = schedule.template_name.value_or(needs_norm ? "norm" : "mdl");
   job.kind = find_template(*schedule.template_name);
-  if (job.kind == nullptr)
-    findings.refuse("schedule.template", "there is no template " + *schedule.template_name, "Leave it out to get mdl");
+  if (job.kind == nullptr) {
+    const std::vector<std::string> names = template_names();
+    findings.refuse("schedule.template", "there is no template " + in_quotes(*schedule.template_name),
+                    spelling_remedy(*schedule.template_name, Names(names.begin(), names.end())));
+  }
 
   if (schedule.mode == Mode::kDualMaster) check_dual_master(schedule, findings);
   if (schedule.mode == Mode::kKfc && !job.kind->is_library) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "models/input/spelling.h"
 #include "models/schedules/rules.h"
 
 namespace cubesim {
@@ -14,13 +15,12 @@ void check_operand_types(const MatmulSpec& spec, const Chip& chip, const Finding
                     "Give a and b the same dtype");
   }
   if (chip.cube_k_per_cycle[dtype] <= 0) {
-    std::string known;
+    Names known;
     for (std::size_t type = 0; type < kDTypeNames.size(); ++type) {
-      if (chip.cube_k_per_cycle[static_cast<DType>(type)] > 0)
-        known += (known.empty() ? "" : ", ") + std::string(kDTypeNames[type]);
+      if (chip.cube_k_per_cycle[static_cast<DType>(type)] > 0) known.push_back(kDTypeNames[type]);
     }
     findings.refuse("matmul.a.dtype", fmt::format("the cube of the {} cannot multiply {}", chip.name, name_of(dtype)),
-                    "Use one of " + known);
+                    "Use " + listed(known));
   }
   const bool sums_integers = dtype == DType::kInt8;
   if (spec.c.dtype == DType::kInt32 && !sums_integers) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "models/schedules/matmul.h"
 #include "models/schedules/rules.h"
@@ -58,7 +59,11 @@ MatmulJob resolve_matmul(MatmulSpec& spec, const Chip& chip, Findings& findings)
   settle_toggles(job, spec.tiling, stated, findings);
   settle_vector_path(job, chip, findings);
 
-  spec.tiling = as_keys(stated);
+  const Tiling given = std::exchange(spec.tiling, as_keys(stated));
+  if (job.problem.staging == Staging::kBaseTiles) {  // Norm does not read these, so they stay as they were written.
+    if (given.step_ka) spec.tiling.step_ka = given.step_ka;
+    if (given.step_kb) spec.tiling.step_kb = given.step_kb;
+  }
   spec.schedule.template_name = job.schedule.template_name;
   spec.schedule.unit_flag = job.schedule.unit_flag;
   return job;

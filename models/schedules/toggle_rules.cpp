@@ -65,6 +65,18 @@ void check_hand_written(const MatmulJob& job, const Tiling& given, const CubeTil
   check("tiling.depth_b1", &Tiling::depth_b1);
 }
 
+// Steps that agree with the depths are what the host tiler writes, and mislead nobody.
+void warn_of_unused_steps(const Tiling& given, const CubeTiling& stated, Findings& findings) {
+  for (const Axis axis : kAxes) {
+    const std::optional<std::int64_t>& step_k = axis == Axis::kM ? given.step_ka : given.step_kb;
+    const InputTiling& input = stated.inputs[axis];
+    if (!step_k || step_k == input.step_k || *step_k * input.step == input.depth) continue;
+    findings.inert(by_axis(axis, "tiling.step_ka", "tiling.step_kb"),
+                   fmt::format("Norm copies single base tiles, and {} says how many L1 holds",
+                               by_axis(axis, "depth_a1", "depth_b1")));
+  }
+}
+
 void warn_of_unused_buffers(const MatmulJob& job, const Tiling& given, const CubeTiling& stated, Findings& findings) {
   for (const Axis axis : kAxes) {
     if (stated.inputs[axis].l0_buffers > job.tiling.inputs[axis].l0_buffers) {
@@ -86,6 +98,7 @@ void settle_toggles(MatmulJob& job, const Tiling& given, const CubeTiling& state
   settle_stagger(job, findings);
   check_block_order(job, given, stated, findings);
   if (!job.kind->is_library) check_hand_written(job, given, stated, findings);
+  if (job.problem.staging == Staging::kBaseTiles) warn_of_unused_steps(given, stated, findings);
   warn_of_unused_buffers(job, given, stated, findings);
   if (given.cores > job.tiling.cores) {
     findings.warn(fmt::format("tiling.cores is {}, but there are blocks for only {}; the others are not started.",

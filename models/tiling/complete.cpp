@@ -12,13 +12,14 @@ struct GivenInput {
   std::optional<std::int64_t> step, step_k, depth, l0_buffers;
 };
 
-// The hand-written templates fix some keys, whatever was given.
+// Norm does not read the steps along K, and the hand-written templates fix some keys, whatever was given.
 PerAxis<GivenInput> given_inputs(const TilingProblem& problem, const Tiling& given) {
   PerAxis<GivenInput> inputs{{GivenInput{given.step_m, given.step_ka, given.depth_a1, given.db_l0a},
                               GivenInput{given.step_n, given.step_kb, given.depth_b1, given.db_l0b}}};
   for (GivenInput& input : inputs) {
     const bool fixed = problem.staging == Staging::kTwoChunks || problem.staging == Staging::kPairedChunks;
     if (fixed) input.step = 1;
+    if (problem.staging == Staging::kBaseTiles) input.step_k.reset();
     if (input.depth && !input.step_k) {
       const std::int64_t per_step = std::max<std::int64_t>(1, *input.depth / input.step.value_or(1));
       input.step_k = per_step % 2 == 0 ? per_step / 2 : per_step;

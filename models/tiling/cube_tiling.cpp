@@ -59,6 +59,7 @@ TilingProblem tiling_problem(const MatmulSpec& spec, const Chip& chip) {
           .c = spec.c,
           .bias = spec.bias,
           .buffer_size = chip.buffer_size,
+          .cube_k_per_cycle = chip.cube_k_per_cycle[spec.a.dtype],
           .aics = chip.aics,
           .l2_tiling = spec.schedule.l2_tiling};
 }
@@ -87,6 +88,11 @@ CubeTiling clipped(CubeTiling tiling, const TilingProblem& problem) {
     for_a = for_b = std::min(for_a, for_b);
   }
   return tiling;
+}
+
+std::int64_t blocks_per_round(const TilingProblem& problem, const Mnk& block) {
+  const Mnk round = problem.round_shape();
+  return problem.batch * ceil_div(round.m, block.m) * ceil_div(round.n, block.n) * ceil_div(round.k, block.k);
 }
 
 Bytes l1_tile_bytes(const TilingProblem& problem, const Mnk& base, Axis axis) {

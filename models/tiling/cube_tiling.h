@@ -36,6 +36,7 @@ struct TilingProblem {
   Operand c;
   std::optional<DType> bias;
   PerBuffer<Bytes> buffer_size{};
+  double cube_k_per_cycle = 1;
   std::int64_t aics = 1;
   std::int64_t callers_per_aic = 1;  // Two when each AIV of a group owns blocks.
   Staging staging = Staging::kChunks;
@@ -84,6 +85,9 @@ Tiling as_keys(const CubeTiling& tiling);
 
 // The tiling as it acts: the block, base and steps cut down to the product, and only the buffers that are used.
 CubeTiling clipped(CubeTiling tiling, const TilingProblem& problem);
+
+// The blocks of one round, which the callers share before they go on to the next.
+std::int64_t blocks_per_round(const TilingProblem& problem, const Mnk& block);
 
 // The room that one base tile of an input takes in L1.
 Bytes l1_tile_bytes(const TilingProblem& problem, const Mnk& base, Axis axis);

@@ -140,13 +140,17 @@ Mnk default_base(const TilingProblem& problem) {
   return {kDefaultBaseM, kDefaultBaseN, k};
 }
 
+std::int64_t filling_base_k(const TilingProblem& problem, std::int64_t m, std::int64_t n, std::int64_t block_k) {
+  const std::int64_t granule = problem.base_granule().k;
+  const std::int64_t most = (32_KiB).count / size_of(problem.dtype()).count / std::max(m, n);
+  return std::min(std::max(granule, most - most % granule), round_up(block_k, granule));
+}
+
 Mnk base_for_block(const TilingProblem& problem, const Mnk& block) {
   const Mnk granule = problem.base_granule();
-  Mnk base{std::min(kDefaultBaseM, round_up(block.m, granule.m)),
-           std::min(kDefaultBaseN, round_up(block.n, granule.n))};
-  const std::int64_t most_k = (32_KiB).count / size_of(problem.dtype()).count / std::max(base.m, base.n);
-  base.k = std::min(most_k - most_k % granule.k, round_up(block.k, granule.k));
-  return base;
+  const std::int64_t m = std::min(kDefaultBaseM, round_up(block.m, granule.m));
+  const std::int64_t n = std::min(kDefaultBaseN, round_up(block.n, granule.n));
+  return {m, n, filling_base_k(problem, m, n, block.k)};
 }
 
 PerAxis<std::int64_t> fast_path_k_steps(const TilingProblem& problem, const Mnk& base, std::int64_t block_k) {

@@ -1,18 +1,86 @@
 #include "models/tiling/split.h"
 
 #include <algorithm>
+#include <bit>
+#include <vector>
 
+#include "models/tiling/estimate.h"
 #include "models/tiling/fast_path.h"
 
 namespace cubesim {
+namespace {
 
-Split choose_split(const TilingProblem& problem, std::int64_t callers, const std::optional<Mnk>& base) {
+// Another split replaces the vendor's only if it is estimated to take at most this share of its time.
+constexpr double kClearGain = 0.9;
+
+// The fast path's base k is whatever fills L0, such as 80. A power of two lets chunks be whole 512 B rows.
+Mnk with_aligned_k(const TilingProblem& problem, Mnk base) {
+  if (base.k < problem.shape.k) base.k = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(base.k)));
+  return base;
+}
+
+Split vendor_split(const TilingProblem& problem, std::int64_t callers, const std::optional<Mnk>& base) {
   TilingProblem round = problem;
   round.shape = problem.round_shape();
   const CubeTiling fast = fast_path_tiling(round, std::max<std::int64_t>(1, callers / problem.batch));
   const Mnk granule = problem.nz_granule();
-  return {{round_up(fast.block.m, granule.m), round_up(fast.block.n, granule.n), fast.block.k},
-          base.value_or(fast.base)};
+  Split split{{round_up(fast.block.m, granule.m), round_up(fast.block.n, granule.n), fast.block.k},
+              base.value_or(with_aligned_k(problem, fast.base))};
+  if (problem.blocks_are_tiles()) split.block = {split.base.m, split.base.n, split.block.k};
+  return split;
+}
+
+// Base tiles for blocks of one tile: the default one, and those that are narrower or lower.
+std::vector<Mnk> single_tile_bases(const TilingProblem& problem) {
+  const Mnk largest = default_base(problem);
+  const Mnk granule = problem.base_granule();
+  const Mnk round = problem.round_shape();
+  std::vector<Mnk> bases;
+  for (std::int64_t m = std::min(largest.m, round_up(round.m, granule.m)); m > 0; m -= granule.m) {
+    for (std::int64_t n = std::min(largest.n, round_up(round.n, granule.n)); n > 0; n -= granule.n)
+      bases.push_back(with_aligned_k(problem, {m, n, filling_base_k(problem, m, n, round.k)}));
+  }
+  return bases;
+}
+
+// Cores that take single tiles in turn differ by at most one tile, however awkward the shape.
+Split balanced_split(const TilingProblem& problem, std::int64_t callers, const std::optional<Mnk>& given_base) {
+  Split best = vendor_split(problem, callers, given_base);
+  Cycles to_beat = estimated_time(problem, best, callers) * kClearGain;
+  for (const Mnk& base : given_base ? std::vector{*given_base} : single_tile_bases(problem)) {
+    const Split tiles{{base.m, base.n, problem.shape.k}, base};
+    if (const Cycles time = estimated_time(problem, tiles, callers); time < to_beat) {
+      best = tiles;
+      to_beat = time;
+    }
+  }
+  return best;
+}
+
+// IBShare needs a block's whole shared input in L1, and blocks that pair up along the other axis.
+Split shareable_split(const TilingProblem& problem, Split split, bool base_is_free) {
+  const Axis shared = *problem.shared_input;
+  const Axis paired = other(shared);
+  const Bytes room = problem.buffer_size[Buffer::kL1] - l1_tile_bytes(problem, split.base, paired) * 3;
+  const std::int64_t unit = std::max(kFractalRows, c0_of(problem.dtype()));
+  const std::int64_t widest = room.count / (size_of(problem.dtype()) * round_up(problem.shape.k, split.base.k)).count;
+  std::int64_t& base = along(split.base, shared);
+  if (base_is_free && widest >= unit) base = std::min(base, widest - widest % unit);
+  along(split.block, shared) =
+      std::min(along(split.block, shared), std::max<std::int64_t>(1, widest / round_up(base, unit)) * base);
+
+  const std::int64_t length = along(problem.round_shape(), paired);
+  const std::int64_t blocks = ceil_div(length, along(split.block, paired));
+  if (blocks % 2 != 0)
+    along(split.block, paired) = round_up(ceil_div(length, blocks + 1), along(problem.nz_granule(), paired));
+  return split;
+}
+
+}  // namespace
+
+Split choose_split(const TilingProblem& problem, std::int64_t callers, const std::optional<Mnk>& base) {
+  const Split split = balanced_split(problem, callers, base);
+  return problem.shared_input ? shareable_split(problem, split, !base) : split;
 }
 
 }  // namespace cubesim
