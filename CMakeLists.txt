@@ -46,6 +46,18 @@ function(cubesim_layer name)
   target_include_directories(cubesim_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()
 
+# The tests replay billions of cycles, so these files are optimised in every build type. A file with options of its own
+# is left out of a unity build, so there the whole layer gets them.
+function(cubesim_always_optimise)
+  if(CUBESIM_SANITIZE)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME layer)
+    target_compile_options(cubesim_${layer} PRIVATE -O1)
+  elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Release")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O2)
+  endif()
+endfunction()
+
 add_subdirectory(models)
 add_subdirectory(sim)
 add_subdirectory(plots)

@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <new>
@@ -17,6 +20,13 @@ namespace {
 enum ExitStatus : int { kDone = 0, kKernelIsWrong = 1, kBadInput = 2, kOwnFault = 70 };
 
 using Words = std::vector<std::string>;
+
+// Otherwise the first file opened would take a closed stream's number, and get what is printed. Writes to these fail.
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
 
 void print_text(const std::string& text) {
   Outputs outputs({});
@@ -77,6 +87,7 @@ int run_words(const Words& words) {
 int main(int argc, char** argv) {
   using cubesim::fail;
   try {
+    cubesim::reserve_standard_streams();
     cubesim::handle_signals();
     return cubesim::run_words({argv + 1, argv + argc});
   } catch (const cubesim::InputError& error) {

@@ -10,6 +10,4 @@ add_custom_command(
 target_sources(cubesim_models PRIVATE builtin_files.cpp)
 set_source_files_properties(builtin_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Programs are generated as the machine consumes them, so the schedules are optimised in every build type.
-file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS schedules/cube/*.cpp schedules/templates/*.cpp schedules/copy.cpp)
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Release>>:-O2>)
+cubesim_always_optimise(schedules/cube/*.cpp schedules/templates/*.cpp schedules/copy.cpp)

@@ -1,10 +1,12 @@
 #include "models/input/yaml_parser.h"
 
+#include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <optional>
 #include <span>
@@ -196,8 +198,34 @@ InputError syntax_error(const Location& where, const std::string& message) {
   return {where, "", "this is not valid YAML (" + printable(message) + ")", "Check its punctuation and indentation"};
 }
 
+// JSON writes a character past U+FFFF as two escapes, such as \ud83d\ude80, which yaml-cpp refuses.
+std::string with_surrogates_joined(std::string text) {
+  const std::size_t first = text.find_first_not_of(" \t\n");
+  if (first == std::string::npos || (text[first] != '{' && text[first] != '[')) return text;
+  constexpr std::size_t kEscapeSize = 6;
+  const auto unit_at = [&](std::size_t at) {
+    unsigned unit = 0;
+    if (at + kEscapeSize <= text.size() && text.compare(at, 2, "\\u") == 0) {
+      std::from_chars(&text[at + 2], &text[at + kEscapeSize], unit, 16);
+    }
+    return unit;
+  };
+  std::string joined;
+  for (std::size_t at = 0; at < text.size();) {
+    std::size_t taken = text[at] == '\\' ? 2 : 1;
+    if (taken == 2 && unit_at(at) >> 10 == 0x36 && unit_at(at + kEscapeSize) >> 10 == 0x37) {
+      joined += fmt::format("\\U{:08x}", 0x10000 + ((unit_at(at) & 0x3FF) << 10) + (unit_at(at + kEscapeSize) & 0x3FF));
+      taken = 2 * kEscapeSize;
+    } else {
+      joined.append(text, at, taken);
+    }
+    at += taken;
+  }
+  return joined;
+}
+
 std::vector<Node> parse_trees(std::string_view bytes, const Location& start) {
-  const std::string text = decode_text(bytes, start.file);
+  std::string text = with_surrogates_joined(decode_text(bytes, start.file));
   survey_yaml(text, start);
   TreeBuilder builder(text, start);
   try {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "models/input/limits.h"
@@ -15,12 +16,14 @@ class YamlSurvey {
  public:
   explicit YamlSurvey(const Location& start) : start_(start) {}
 
-  void take_line(std::string_view line) {
+  void take_line(std::span<char> letters) {
     ++line_;
+    std::string_view line(letters.data(), letters.size());
     const std::size_t first = line.find_first_not_of(" \t");
-    if (first == std::string_view::npos) return;
     const std::size_t indent = line.find_first_not_of(' ');
     if (block_parent_indent_ && indent > *block_parent_indent_) return;
+    if (!quote_) std::fill_n(letters.begin(), std::min(first, letters.size()), ' ');
+    if (first == std::string_view::npos) return;
     block_parent_indent_.reset();
     if (!quote_ && brackets_.empty()) {
       if (indent < first && line[first] != '#' && line[first] != '{' && line[first] != '[') {
@@ -104,12 +107,12 @@ class YamlSurvey {
 
 }  // namespace
 
-void survey_yaml(std::string_view text, const Location& start) {
+void survey_yaml(std::string& text, const Location& start) {
   YamlSurvey survey(start);
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.size(), text.find('\n'));
-    survey.take_line(text.substr(0, end));
-    text.remove_prefix(std::min(text.size(), end + 1));
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::min(text.size(), text.find('\n', at));
+    survey.take_line(std::span(text).subspan(at, end - at));
+    at = end + 1;
   }
   survey.finish();
 }

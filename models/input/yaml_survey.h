@@ -1,7 +1,7 @@
 // A quick look at YAML before it is parsed.
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "models/errors.h"
 
@@ -10,6 +10,7 @@ namespace cubesim {
 // Refuses what yaml-cpp would misread, explain badly or spend gigabytes on before its first event: tabs as indentation,
 // quotes and brackets that are never closed, and text past the limits on nesting and values.
 // `start.line` is 1 for a file, and 0 for a value from the command line.
-void survey_yaml(std::string_view text, const Location& start);
+// Turns the tabs that start blank lines and comments into spaces, since yaml-cpp refuses those too.
+void survey_yaml(std::string& text, const Location& start);
 
 }  // namespace cubesim

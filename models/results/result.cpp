@@ -109,8 +109,8 @@ void add_chip_figures(std::vector<Figure>& figures, const Chip& chip, const RunC
 // The largest part of the critical path. Waiting for memory counts for the pipe that moves the most data.
 std::string find_bound(const RunCounters& counters) {
   PerCause<Cycles> path = counters.critical_path;
-  const Cause mover =
-      std::ranges::max({Cause::kMte2, Cause::kFixpipe, Cause::kMte3}, {}, [&](Cause cause) { return path[cause]; });
+  const Cause mover = std::ranges::max(std::array{Cause::kMte2, Cause::kFixpipe, Cause::kMte3}, {},
+                                       [&](Cause cause) { return path[cause]; });
   for (const Cause wait : {Cause::kHbm, Cause::kL2, Cause::kAddressConflict}) {
     path[mover] += std::exchange(path[wait], Cycles{});
   }

@@ -44,10 +44,11 @@ Bytes least_l2_traffic(const Result& result) {
 
 PeakTime peak_time(const Result& result) {
   const Chip& chip = result.scenario.chip;
-  return std::ranges::max({PeakTime{least_cube_work(result) / static_cast<double>(chip.aics) / chip.clock, "cube"},
-                           PeakTime{least_hbm_traffic(result) / chip.hbm_peak / chip.clock, "HBM"},
-                           PeakTime{least_l2_traffic(result) / chip.l2_peak / chip.clock, "L2"}},
-                          {}, &PeakTime::time);
+  return std::ranges::max(
+      std::array{PeakTime{least_cube_work(result) / static_cast<double>(chip.aics) / chip.clock, "cube"},
+                 PeakTime{least_hbm_traffic(result) / chip.hbm_peak / chip.clock, "HBM"},
+                 PeakTime{least_l2_traffic(result) / chip.l2_peak / chip.clock, "L2"}},
+      {}, &PeakTime::time);
 }
 
 }  // namespace cubesim

@@ -1,0 +1,11 @@
+architecture: '950'
+clock_ghz: 1.5
+aics: 2
+aivs: 2
+l2_mib: 1
+hbm_gib: 8
+hbm_peak_tbps: 0.1
+profiler_gm_to_l1_gibps: 100
+profiler_l0c_to_gm_gibps: 100
+profiler_gm_to_ub_gibps: 100
+profiler_ub_to_gm_gibps: 100
