@@ -28,7 +28,8 @@ std::vector<Scenario> measured_scenarios(const Inputs& inputs) {
 
 std::optional<std::string> partial_path(const std::string& output) {
   std::error_code ignored;
-  const bool special = std::filesystem::is_other(output, ignored) || output.starts_with("/dev/std");
+  const bool special = std::filesystem::is_other(output, ignored) || output.starts_with("/dev/std") ||
+                       output.starts_with("/dev/fd/") || output.starts_with("/proc/");
   return output == "-" || special ? std::nullopt : std::optional(output + ".partial");
 }
 

@@ -72,6 +72,14 @@ FitOptions fit_options(const Arguments& arguments, const Chip& chip) {
   return options;
 }
 
+// A fit may carry on in place, with one file as both --start and --out.
+std::vector<std::string> files_to_keep(const Arguments& arguments, const Inputs& inputs) {
+  std::vector<std::string> files = inputs.files;
+  if (const auto prior = arguments.value("prior")) files.push_back(*prior);
+  if (const auto start = arguments.value("start"); start && start != arguments.value("out")) files.push_back(*start);
+  return files;
+}
+
 // fit.yaml for the first architecture, and fit.950.yaml for a further one.
 std::string fit_path(const Arguments& arguments, const Chip& chip, bool first) {
   std::filesystem::path path = *arguments.value("out");
@@ -109,7 +117,7 @@ Calibration run_planned_fit(const Arguments& arguments, PlannedFit& fit, FitSeco
 void run_calibrate(const Arguments& arguments) {
   const Inputs inputs = read_inputs(arguments);
   const FitSeconds budget{arguments.number("budget", 0.001, 1e7).value_or(kUsualFitBudgetSeconds)};
-  Outputs outputs(inputs.files);
+  Outputs outputs(files_to_keep(arguments, inputs));
   std::vector<PlannedFit> fits;
   for (const FitSet& set : chosen_fit_sets(arguments, inputs)) {
     const std::string path = fit_path(arguments, set.chip, fits.empty());

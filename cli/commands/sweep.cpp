@@ -8,6 +8,7 @@
 #include "cli/outputs.h"
 #include "cli/study_options.h"
 #include "models/input/numbers.h"
+#include "models/input/spelling.h"
 #include "models/input/text.h"
 #include "plots/csv/sweep_csv.h"
 #include "plots/html/study_reports.h"
@@ -29,6 +30,15 @@ Shard shard_option(const Arguments& arguments) {
     refuse_option("shard", in_quotes(text) + " is not a shard", "Write I/N with I from 1 to N, as in 1/4");
   }
   return {static_cast<std::size_t>(number), static_cast<std::size_t>(count)};
+}
+
+// A value of `chip` may be a file too.
+std::vector<std::string> swept_files(const Inputs& inputs, const std::vector<SweepAxis>& axes) {
+  std::vector<std::string> files = inputs.files;
+  for (const SweepAxis& axis : axes) {
+    if (folded(axis.key) == "chip") files.insert(files.end(), axis.values.begin(), axis.values.end());
+  }
+  return files;
 }
 
 // The first output that is a file has the journal beside it.
@@ -61,7 +71,7 @@ Sweep sweep_with_progress(const Arguments& arguments, const SweepPoints& points,
 void run_sweep_command(const Arguments& arguments) {
   const Inputs inputs = read_inputs(arguments);
   const SweepPoints points(inputs.documents, parse_axes(arguments.values("vary")), shard_option(arguments));
-  Outputs outputs(inputs.files);
+  Outputs outputs(swept_files(inputs, points.axes()));
   std::ostream* csv = outputs.open(arguments, "csv");
   std::ostream* json = outputs.open(arguments, "json");
   std::ostream* html = outputs.open(arguments, "html");
@@ -72,6 +82,7 @@ void run_sweep_command(const Arguments& arguments) {
   if (json != nullptr) write_sweep_json(*json, sweep);
   if (html != nullptr) *html << sweep_report(sweep);
   outputs.terminal() << sweep_text(sweep, csv != nullptr || json != nullptr);
+  std::ranges::for_each(sweep_warnings(sweep), print_warning);
   outputs.commit();
   if (journaled) remove_partial(*journaled);
 }

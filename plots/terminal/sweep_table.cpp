@@ -48,20 +48,6 @@ Grid sweep_grid(const Sweep& sweep, const std::vector<const SweepRow*>& rows) {
   return grid;
 }
 
-std::string sweep_warnings_text(const Sweep& sweep) {
-  std::map<std::string, std::size_t> counts;
-  for (const SweepRow& row : sweep.rows) {
-    for (const std::string& warning : row.run.warnings) ++counts[warning];
-  }
-  std::string text;
-  std::size_t shown = 0;
-  for (const auto& [warning, count] : counts) {
-    if (shown++ == kShownSweepWarnings) return text + "The other warnings are in the CSV and JSON files.\n";
-    text += wrapped(terminal_safe(fmt::format("At {} of {} points: {}", count, sweep.rows.size(), warning)));
-  }
-  return text;
-}
-
 double sweep_row_time(const SweepRow* row) { return row->run.summary.value()["task_duration_us"]; }
 
 }  // namespace
@@ -82,7 +68,23 @@ std::string sweep_text(const Sweep& sweep, bool brief) {
   } else if (by_time.size() > 1) {
     verdict += fmt::format(" The fastest is point {}.", by_time.front()->point);
   }
-  return terminal_grid(sweep_grid(sweep, shown)) + wrapped(verdict) + sweep_warnings_text(sweep);
+  return terminal_grid(sweep_grid(sweep, shown)) + wrapped(verdict);
+}
+
+std::vector<std::string> sweep_warnings(const Sweep& sweep) {
+  std::map<std::string, std::size_t> counts;
+  for (const SweepRow& row : sweep.rows) {
+    for (const std::string& warning : row.run.warnings) ++counts[warning];
+  }
+  std::vector<std::string> lines;
+  for (const auto& [warning, count] : counts) {
+    if (lines.size() == kShownSweepWarnings) {
+      lines.emplace_back("There are more; --csv and --json have them all.");
+      break;
+    }
+    lines.push_back(fmt::format("At {} of {} points: {}", count, sweep.rows.size(), warning));
+  }
+  return lines;
 }
 
 }  // namespace cubesim

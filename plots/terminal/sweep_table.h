@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "models/results/sweep.h"
 
@@ -9,5 +10,8 @@ namespace cubesim {
 
 // With `brief`, for when a file has every row, a long sweep shows only its fastest points.
 std::string sweep_text(const Sweep& sweep, bool brief);
+
+// The first few distinct warnings, each with its number of points.
+std::vector<std::string> sweep_warnings(const Sweep& sweep);
 
 }  // namespace cubesim

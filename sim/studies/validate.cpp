@@ -9,6 +9,7 @@ namespace cubesim {
 namespace {
 
 constexpr std::array<const char*, 3> kJudgedKeys{"task_duration_us", "aic_time_max_us", "aic_time_mean_us"};
+constexpr double kShortestMeasuredUs = 0.001;
 
 ScenarioCheck check_scenario(const Scenario& scenario, const Summary& summary) {
   const std::string key = judged_key(scenario);
@@ -100,8 +101,9 @@ void add_group_checks(Validation& validation) {
 std::string judged_key(const Scenario& scenario) {
   for (const std::string key : kJudgedKeys) {
     if (!scenario.measured || !scenario.measured->figures.contains(key)) continue;
-    if (scenario.measured->figures.at(key) > 0) return key;
-    scenario.source.refuse("measured." + key, "a measured time must be above zero", "Give what the chip took");
+    if (scenario.measured->figures.at(key) >= kShortestMeasuredUs) return key;
+    scenario.source.refuse("measured." + key, "no kernel takes less than a nanosecond",
+                           "Give the time in microseconds");
   }
   scenario.source.refuse("measured", "there is no time to judge this scenario by",
                          "Give task_duration_us, aic_time_max_us or aic_time_mean_us");

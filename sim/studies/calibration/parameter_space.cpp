@@ -1,12 +1,13 @@
 #include "sim/studies/calibration/parameter_space.h"
 
-#include <fmt/core.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "models/errors.h"
+#include "models/input/spelling.h"
+#include "models/input/text.h"
 
 namespace cubesim {
 namespace {
@@ -27,18 +28,20 @@ double FreeParameter::value_at(double position) const {
 
 ParameterSpace free_parameters(const Chip& chip, const std::vector<std::string>& patterns) {
   ParameterSpace space;
+  Names fittable;
   for (std::size_t i = 0; i < chip.parameters.size(); ++i) {
     const Parameter& parameter = chip.parameters[i];
     const auto names_it = [&](const std::string& pattern) { return key_matches(pattern, parameter.key); };
-    if (!parameter.fit_range || parameter.fit_range->high <= parameter.fit_range->low) continue;
+    if (!parameter.fit_range) continue;
+    fittable.emplace_back(parameter.key);
     if (patterns.empty() || std::ranges::any_of(patterns, names_it)) {
       space.push_back({parameter.key, *parameter.fit_range, parameter_specs()[i].whole});
     }
   }
   for (const std::string& pattern : patterns) {
     if (std::ranges::none_of(space, [&](const FreeParameter& free) { return key_matches(pattern, free.key); })) {
-      throw InputError({"--fit"}, pattern, fmt::format("{} has no such fitted parameter", chip.base),
-                       fmt::format("`cubesim chips {}` lists them", chip.base));
+      throw InputError({"--fit"}, "", in_quotes(pattern) + " names no parameter that has a range",
+                       spelling_remedy(pattern, fittable));
     }
   }
   return space;

@@ -74,8 +74,9 @@ TEST_F(MeasuredCommands, EachArchitectureGetsAChipFileThatGivesTheErrorsOfItsFit
 
 TEST_F(MeasuredCommands, CalibrateRefusesBadUsageAndKeepsTheEarlierFile) {
   folder.write("fit.chip", "earlier");
-  for (const char* flags : {"--architecture a3", "--fit l1_kib", "--start 950PR", "--prior missing.yaml", "--budget 0",
-                            "--iterations -1", "--set measured.confidence=low"}) {
+  for (const char* flags :
+       {"--architecture a3", "--fit l1_kib", "--start 950PR", "--prior missing.yaml", "--budget 0", "--iterations -1",
+        "--set measured.confidence=low", "--set measured.task_duration_us=1e-320"}) {
     EXPECT_EQ(folder.run(std::string("cubesim calibrate . --out fit.chip ") + flags).status, 2) << flags;
     EXPECT_EQ(folder.read("fit.chip"), "earlier") << flags;
   }

@@ -64,6 +64,13 @@ TEST_F(SweepCommand, AnInterruptedSweepKeepsTheOldFileAndItsFinishedPoints) {
   EXPECT_THAT(folder.names(), testing::ElementsAre("out.csv", "s.yaml"));
 }
 
+TEST_F(SweepCommand, ASweptChipFileIsNotOverwrittenAndItsWarningGoesToStandardError) {
+  folder.write("chip.yaml", "{base: 910B1, l2_mib: 64}");
+  EXPECT_EQ(folder.run(sweep + "--vary chip=chip.yaml --csv chip.yaml").status, 2);
+  EXPECT_THAT(folder.run(sweep + "--vary chip=chip.yaml --csv -").err,
+              testing::HasSubstr("At 6 of 8 points: Not validated"));
+}
+
 TEST_F(SweepCommand, BadUsageIsRefusedAndLeavesNothingBehind) {
   for (const char* flags : {"--shard 0/2", "--shard 3/2", "--shard 1", "--shard 1.5/2", "--shard a/b", "--jobs 0",
                             "--vary matmul.m=1", "--vary tiling.corse=1,2", "--json s.yaml"}) {
