@@ -99,10 +99,10 @@ void add_group_checks(Validation& validation) {
 }  // namespace
 
 std::string judged_key(const Scenario& scenario) {
-  for (const std::string key : kJudgedKeys) {
+  for (const char* key : kJudgedKeys) {
     if (!scenario.measured || !scenario.measured->figures.contains(key)) continue;
     if (scenario.measured->figures.at(key) >= kShortestMeasuredUs) return key;
-    scenario.source.refuse("measured." + key, "no kernel takes less than a nanosecond",
+    scenario.source.refuse(std::string("measured.") + key, "no kernel takes less than a nanosecond",
                            "Give the time in microseconds");
   }
   scenario.source.refuse("measured", "there is no time to judge this scenario by",

@@ -49,8 +49,9 @@ std::vector<FitSet> fit_sets(std::span<const Scenario> scenarios) {
     by_architecture[scenario.chip.architecture].push_back(scenario);
   }
   if (by_architecture.empty()) {
-    scenarios.front().source.refuse("measured.confidence", "every scenario is of low confidence, so none can be fitted",
-                                    "A fit needs kernels whose tiling is known: give it, and say medium or high");
+    scenarios.front().source.refuse(
+        "measured.confidence", "every scenario is of low confidence, so none can be fitted",
+        "Give the kernels' tilings, or accept the chosen ones with --set measured.confidence=medium");
   }
   std::vector<FitSet> sets;
   sets.reserve(by_architecture.size());

@@ -1,5 +1,6 @@
 #include "sim/trust/record.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -64,7 +65,8 @@ TEST(Trust, TheManualShowsTheRecordedErrors) {
   const std::string page = read_file(source_path("docs/accuracy.md"));
   for (const std::string confidence : {"high", "medium", "low"}) {
     const std::string mean = percent_text(validated_record().mean_errors.at(confidence));
-    EXPECT_THAT(page, testing::ContainsRegex("\\| " + confidence + " \\| [0-9]+ \\| " + mean)) << kRecordRemedy;
+    EXPECT_THAT(page, testing::ContainsRegex(fmt::format(R"(\| {} \| [0-9]+ \| {})", confidence, mean)))
+        << kRecordRemedy;
   }
 }
 
