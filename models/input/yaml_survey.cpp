@@ -25,6 +25,8 @@ class YamlSurvey {
     if (!quote_) std::fill_n(letters.begin(), std::min(first, letters.size()), ' ');
     if (first == std::string_view::npos) return;
     block_parent_indent_.reset();
+    // A Markdown fence that was pasted with the text, or a comment as editors allow in JSON.
+    if (!quote_ && (line.starts_with("```") || line.substr(first).starts_with("//"))) letters[first] = '#';
     if (!quote_ && brackets_.empty()) {
       if (indent < first && line[first] != '#' && line[first] != '{' && line[first] != '[') {
         throw InputError(place(line_), "", "this line is indented with a tab, which YAML forbids",
@@ -32,7 +34,10 @@ class YamlSurvey {
       }
       at_value_ = true;
     }
-    if (line.starts_with("---")) line.remove_prefix(3);
+    if (line.starts_with("---") || line.starts_with("...")) {
+      line.remove_prefix(3);
+      count_value();
+    }
     for (std::size_t at = 0; at < line.size();) at = quote_ ? skip_quoted(line, at) : take_token(line, at, indent);
   }
 
@@ -51,6 +56,10 @@ class YamlSurvey {
 
   [[nodiscard]] Location place(int line) const { return {start_.file, start_.line > 0 ? line : 0}; }
 
+  void count_value() {
+    if (++values_ > most_values_) refuse_over_limit(Limit::kValues, place(line_), "", "the file holds too many values");
+  }
+
   std::size_t skip_quoted(std::string_view line, std::size_t at) {
     const char mark = quote_->mark;
     if (mark == '"' ? line[at] == '\\' : line.substr(at).starts_with("''")) return at + 2;
@@ -63,16 +72,17 @@ class YamlSurvey {
     const char mark = line[at];
     if (mark == ' ' || mark == '\t') return at + 1;
     if (mark == '#' && (at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t')) return line.size();
-    if (at_value_ && (mark == '&' || mark == '!')) return std::min(line.size(), line.find_first_of(" ,]}", at));
+    if (at_value_ && (mark == '&' || mark == '!')) {
+      count_value();
+      return std::min(line.size(), line.find_first_of(" ,]}", at));
+    }
     if (at_value_ && brackets_.empty() && (mark == '|' || mark == '>')) {
       block_parent_indent_ = indent;
       return line.size();
     }
     if (at_value_ && (mark == '"' || mark == '\'')) quote_ = {mark, line_};
     at_value_ = take_bracket(mark) || is_separator(line, at);
-    if (at_value_ && ++values_ > most_values_) {
-      refuse_over_limit(Limit::kValues, place(line_), "", "the file holds too many values");
-    }
+    if (at_value_) count_value();
     return at + 1;
   }
 

@@ -53,6 +53,10 @@ TEST(ScenarioVariants, SpacesAndEmptyDocuments) {
                             kCleanFile + "measured:\nl2: ~"});
 }
 
+TEST(ScenarioVariants, FencesAndCommentsFromOtherFormats) {
+  expect_all_read_as_clean({"```yaml\n" + kCleanFile + "```\n", "// it's mine\n" + kCleanFile});
+}
+
 TEST(ScenarioVariants, SpellingsOfNamesAndValues) {
   expect_all_read_as_clean(
       {clean_file_with("Ascend910B1", "910b1"), clean_file_with("matmul", "MatMul"), clean_file_with("  m:", "  M:"),
