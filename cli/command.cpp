@@ -10,7 +10,7 @@ std::span<const Command> commands() {
 
       sweep_command(),
 
-      // tune_command(),
+      tune_command(),
 
       validate_command(),
 

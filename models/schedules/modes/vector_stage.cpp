@@ -4,7 +4,7 @@ namespace cubesim {
 namespace {
 
 Bytes ub_row_bytes(const MatmulJob& job, std::int64_t columns) {
-  return {round_up((job.c.element * round_up(columns, kFractalRows)).count, (32_B).count)};
+  return {round_up((size_of(job.problem.c.dtype) * round_up(columns, kFractalRows)).count, (32_B).count)};
 }
 
 std::int64_t ub_buffers_through_gm(Epilogue epilogue) {

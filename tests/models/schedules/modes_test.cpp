@@ -133,7 +133,7 @@ TEST(Epilogue, ATileThatOverflowsUbIsWorkedOnInPieces) {
   const Plan planned = plan_of(
       "matmul: {m: 256, n: 256, k: 64, c: {dtype: fp32}}\ntiling: {single_core: [256, 256, 64], base: [256, 256, 64]}\n"
       "schedule: {epilogue: leaky_relu, aiv_per_aic: 1}",
-      "{base: Ascend950PR, ub_kib: 248}");
+      "Ascend950PR");
   EXPECT_THAT(planned.warnings, testing::ElementsAre(testing::HasSubstr("needs 256 KiB of UB")));
   EXPECT_EQ(outline_of_program(planned, 1, false), "-8 c vec >c c vec >c c vec >c");  // 124 rows at a time.
 }

@@ -1,0 +1,113 @@
+#include "sim/studies/tuning/tune.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "cli/outputs.h"
+#include "cli/study_options.h"
+#include "models/input/text.h"
+#include "models/scenario/writer.h"
+#include "plots/html/study_reports.h"
+#include "plots/json/result_json.h"
+#include "plots/terminal/tuning_text.h"
+#include "sim/trust/record.h"
+
+namespace cubesim {
+namespace {
+
+constexpr double kUsualBudgetSeconds = 60;
+
+Scenario tried_candidate(ScenarioDocument document, const std::string& settings) {
+  std::istringstream list(settings);
+  for (std::string setting; std::getline(list, setting, ';');) {
+    setting.erase(0, setting.find_first_not_of(' '));
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+      refuse_option("try", in_quotes(setting) + " is not KEY=VALUE",
+                    "Write, for example, --try 'tiling.base=[128,128,128]; schedule.template=basic'");
+    }
+    document = document.with(setting.substr(0, equals), setting.substr(equals + 1), "--try");
+  }
+  return document.scenario();
+}
+
+// Adds the files that it reads to `files`.
+std::vector<Scenario> users_candidates(const Arguments& arguments, const ScenarioDocument& document,
+                                       std::vector<std::string>& files) {
+  std::vector<Scenario> candidates;
+  for (const std::string& settings : arguments.values("try")) candidates.push_back(tried_candidate(document, settings));
+  for (const std::string& path : arguments.values("candidates")) {
+    files.push_back(path);
+    for (const ScenarioDocument& candidate : read_documents(path)) {
+      std::ranges::move(candidate.chip_files(), std::back_inserter(files));
+      candidates.push_back(candidate.scenario());
+    }
+  }
+  return candidates;
+}
+
+Tuning tune_with_progress(const Arguments& arguments, const Scenario& scenario, std::vector<Scenario> candidates) {
+  using Clock = std::chrono::steady_clock;
+  TuneOptions options{.candidates = std::move(candidates)};
+  if (const auto trials = arguments.integer("trials", 1, 1'000'000)) options.trials = static_cast<std::size_t>(*trials);
+  if (const auto top = arguments.integer("top", 1, 1000)) options.top = static_cast<std::size_t>(*top);
+  const std::chrono::duration<double> budget(arguments.number("budget", 0, 1e7).value_or(kUsualBudgetSeconds));
+  const Clock::time_point start = Clock::now();
+
+  ProgressBar bar("Tuning");
+  options.pool = pool_options(arguments, bar);
+  options.pool.deadline = start + std::chrono::duration_cast<Clock::duration>(budget);
+  options.pool.progress = [&](std::size_t done, std::size_t total) {
+    const double time_spent = budget.count() > 0 ? (Clock::now() - start) / budget : 1;
+    bar.update(std::clamp(time_spent, static_cast<double>(done) / static_cast<double>(total), 1.0),
+               std::to_string(done) + " simulated");
+  };
+  return tune(scenario, options);
+}
+
+void tune_file(const Arguments& arguments) {
+  Inputs inputs = read_inputs(arguments);
+  const ScenarioDocument& document = inputs.only_document();
+  const Scenario scenario = document.scenario();
+  std::vector<Scenario> candidates = users_candidates(arguments, document, inputs.files);
+  Outputs outputs(inputs.files);
+  std::ostream* out = outputs.open(arguments, "out");
+  std::ostream* json = outputs.open(arguments, kJsonOption.name);
+  std::ostream* html = outputs.open(arguments, kHtmlOption.name);
+
+  const Tuning tuning = tune_with_progress(arguments, scenario, std::move(candidates));
+  const Result& winner = tuning.best.front().result;
+  for (const std::string& warning : winner.warnings) print_warning(warning);
+  outputs.terminal() << tuning_text(tuning, validated_record().ratio_error());
+  if (out != nullptr) *out << to_yaml(winner.scenario);
+  if (json != nullptr) {
+    std::vector<Result> results;
+    std::ranges::transform(tuning.best, std::back_inserter(results), &TunedKernel::result);
+    *json << results_json(results);
+  }
+  if (html != nullptr) *html << tuning_report(tuning);
+  outputs.commit();
+}
+
+}  // namespace
+
+Command tune_command() {
+  return {.name = "tune",
+          .summary = "Search what a scenario leaves open for the fastest kernel",
+          .operands = "FILE",
+          .options = {kSetOption,
+                      kOnlyOption,
+                      kJobsOption,
+                      {"trials", "N", "Simulate at most this many candidates; 500 by default"},
+                      {"budget", "SECONDS", "End the search after this long; 60 by default"},
+                      {"try", "KEY=VALUE;...", "A candidate of your own: the scenario with these keys changed", true},
+                      {"candidates", "FILE", "Candidates of your own: scenarios of the same product", true},
+                      {"top", "N", "Show this many of the best; 5 by default"},
+                      {"out", "PATH", "Save the winner as a scenario"},
+                      kJsonOption,
+                      kHtmlOption},
+          .examples = {"cubesim tune scenarios/minimal.yaml --trials 40 --out best.yaml"},
+          .run = tune_file};
+}
+
+}  // namespace cubesim

@@ -1,0 +1,73 @@
+#include "plots/terminal/tuning_text.h"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "plots/text/grid.h"
+#include "plots/text/safe_text.h"
+#include "plots/text/vendor_code.h"
+#include "plots/units_text.h"
+
+namespace cubesim {
+namespace {
+
+Grid ranking_grid(const Tuning& tuning) {
+  Grid grid{{{"Rank"}, {"time", Align::kRight}, {"gain", Align::kRight}, {"bound"}, {"kernel"}}};
+  const Microseconds baseline = tuning.baseline.result.duration();
+  const auto add = [&](const std::string& rank, const TunedKernel& kernel) {
+    const Microseconds time = kernel.result.duration();
+    grid.rows.push_back({rank, to_text(time), time == baseline ? "" : change_text(1 - ratio(time, baseline)),
+                         kernel.result.summary.bound, kernel.label});
+  };
+  for (std::size_t rank = 0; rank < tuning.best.size(); ++rank) add(std::to_string(rank + 1), tuning.best[rank]);
+  add("given", tuning.baseline);
+  return grid;
+}
+
+Grid changes_grid(const Tuning& tuning) {
+  Grid grid{{{"Time after", Align::kRight}, {"gain", Align::kRight}, {"change, on top of those above it"}}};
+  for (const TuningChange& change : tuning.changes) {
+    grid.rows.push_back({to_text(change.after),
+                         change_text(ratio(change.before - change.after, tuning.baseline.result.duration())),
+                         change.description});
+  }
+  return grid;
+}
+
+Grid candidates_grid(const Tuning& tuning) {
+  Grid grid{{{std::to_string(tuning.candidates), Align::kRight}, {"candidates"}}};
+  grid.rows.push_back({std::to_string(tuning.trials.size()), "simulated"});
+  for (const DroppedCandidates& dropped : tuning.dropped)
+    grid.rows.push_back({std::to_string(dropped.count), "dropped: " + dropped.reason});
+  return grid;
+}
+
+std::string tuning_verdict(const Tuning& tuning, double ratio_error) {
+  const Microseconds winner = tuning.best.front().result.duration();
+  const double gain = 1 - ratio(winner, tuning.baseline.result.duration());
+  std::string text = gain > 0 ? "" : "No kernel that was tried is faster than the one given. ";
+  if (gain > 0 && gain < ratio_error)
+    text = fmt::format("The gain is smaller than the model's mean error on ratios, {}. ", percent_text(ratio_error));
+  if (tuning.is_exhaustive) return text + "The search is complete: no candidate is faster than the first.";
+  return text +
+         fmt::format("The search is not complete, but no candidate can beat {}. --trials and --budget extend it.",
+                     to_text(tuning.lower_bound));
+}
+
+}  // namespace
+
+std::string tuning_text(const Tuning& tuning, double ratio_error) {
+  const Scenario& winner = tuning.best.front().result.scenario;
+  const auto& spec = std::get<MatmulSpec>(winner.workload);
+  std::string text =
+      terminal_safe(fmt::format("{}: {} on {}", winner.name, to_text(spec.shape), winner.chip.name)) + "\n\n";
+  text += terminal_grid(ranking_grid(tuning)) + terminal_grid(changes_grid(tuning)) +
+          terminal_grid(candidates_grid(tuning)) + wrapped(tuning_verdict(tuning, ratio_error));
+  text += "\nThe first, in the vendor's names:\n\n";
+  std::istringstream code(vendor_code(spec, winner.chip));
+  for (std::string line; std::getline(code, line);) text += "  " + line + "\n";
+  return text;
+}
+
+}  // namespace cubesim

@@ -1,0 +1,13 @@
+// What `tune` prints.
+#pragma once
+
+#include <string>
+
+#include "models/results/tuning.h"
+
+namespace cubesim {
+
+// `ratio_error` is the model's mean error on the ratio of two kernels' times.
+std::string tuning_text(const Tuning& tuning, double ratio_error);
+
+}  // namespace cubesim
