@@ -26,8 +26,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TilesPanel, title, rows, columns, tiles, row_
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TilesPlot, panels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SegmentLabel, name, detail, activity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelineLane, core, group, pipe, exact, segments, bins)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelinePanel, title, duration, exact_from, exact_to, bin_width, labels, lanes,
-                                   arrows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelinePanel, title, duration, exact_from, exact_to, bin_width, slowest_group,
+                                   labels, lanes, arrows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelinePlot, keys, panels)
 
 std::string chart_json(const Chart& chart) {

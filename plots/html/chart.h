@@ -147,6 +147,7 @@ struct TimelinePanel {
   double exact_from = 0;
   double exact_to = 0;
   double bin_width = 0;
+  int slowest_group = 0;
   std::vector<SegmentLabel> labels;
   std::vector<TimelineLane> lanes;
   std::vector<std::int64_t> arrows;  // Repeats: the sender's lane and time in ns, then the receiver's.

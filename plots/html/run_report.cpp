@@ -67,7 +67,7 @@ void add_single_run(Page& page, const RecordedRun& run, std::size_t index, std::
                       {"HBM, of its peak", percent_text(result.summary["hbm_bw_usage_pct"] / 100)},
                       {"L2 hit rate", percent_text(result.summary["l2_hit_rate"])}});
   page.add_paragraph(limit_sentence(result), Emphasis::kLead);
-  page.add_paragraph(mechanism_of(largest_cause(result)));
+  page.add_paragraph(mechanism_of(limiting_cause(result)));
   page.add_paragraph(result.scenario.description, Emphasis::kAside);
   add_run_warnings(page, set);
   page.add_facts(scenario_facts(result));
@@ -91,7 +91,8 @@ void add_verdicts(Page& page, const RunSet& set, double model_error) {
     const std::optional<Cause> cause = cause_of_difference(baseline, run.result);
     if (!cause || std::ranges::count(explained, *cause) > 0) continue;
     explained.push_back(*cause);
-    page.add_paragraph(mechanism_of(*cause));
+    page.add_paragraph(std::string(mechanism_of(*cause)) +
+                       (cause == Cause::kAddressConflict ? html::lock_step_sentence(set) : ""));
   }
 }
 

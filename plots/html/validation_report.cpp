@@ -62,7 +62,7 @@ html::XyPlot predictions_plot(const Validation& validation, bool as_ratio) {
 html::Chart group_errors_chart(const Validation& validation) {
   html::BarsPlot plot{.unit = "%", .keys = {{"mean absolute error", "busy"}}};
   for (const GroupCheck& group : validation.groups) {
-    std::string note = fmt::format("{} over {}", percent_text(group.times.mean), group.times.count);
+    std::string note = fmt::format("{} over {} scenarios", percent_text(group.times.mean), group.times.count);
     if (group.pairs_misordered() > 0) {
       note += fmt::format("; {} of {} pairs out of order", group.pairs_misordered(), group.pairs_with_order());
     }

@@ -15,6 +15,13 @@ std::string path_share(const Result& result, Microseconds time) {
   return fmt::format("{:.0f}%", 100 * ratio(time, result.duration()));
 }
 
+Cause bound_of(const Result& result) {
+  const auto* found = std::ranges::find(kCauses, result.summary.bound, [](Cause cause) { return name_of(cause); });
+  return found == kCauses.end() ? Cause::kLaunch : *found;
+}
+
+bool moves_gm_data(Cause cause) { return cause == Cause::kMte2 || cause == Cause::kFixpipe || cause == Cause::kMte3; }
+
 std::string memory_detail(const Result& result, Cause largest) {
   switch (largest) {
     case Cause::kHbm:
@@ -29,19 +36,25 @@ std::string memory_detail(const Result& result, Cause largest) {
 }
 
 std::string memory_limit(const Result& result, Cause mover) {
-  const std::array parts{mover, Cause::kHbm, Cause::kL2, Cause::kAddressConflict};
   Microseconds total;
-  for (const Cause part : parts) total += path_time(result, part);
-  const Cause largest = std::ranges::max(parts, {}, [&](Cause part) { return path_time(result, part); });
+  for (const Cause part : {mover, Cause::kHbm, Cause::kL2, Cause::kAddressConflict}) total += path_time(result, part);
   return fmt::format("Bound by memory ({}): {} GM takes {} of the time, and the largest part of that is {}.",
                      name_of(mover), mover == Cause::kMte2 ? "loading from" : "storing to", path_share(result, total),
-                     memory_detail(result, largest));
+                     memory_detail(result, limiting_cause(result)));
 }
 
+// A part that moves against the whole is named too when it takes back much of the change.
 std::string path_change(const Result& baseline, const Result& other, Cause cause) {
-  const bool faster = other.duration() < baseline.duration();
-  return fmt::format(" On the critical path, the time spent {} {} from {} to {}.", meaning_of(cause),
-                     faster ? "falls" : "rises", to_text(path_time(baseline, cause)), to_text(path_time(other, cause)));
+  const auto change = [&](Cause part) { return path_time(other, part) - path_time(baseline, part); };
+  const auto phrase = [&](Cause part) {
+    return fmt::format("the time spent {} {} from {} to {}", meaning_of(part),
+                       change(part).count < 0 ? "falls" : "rises", to_text(path_time(baseline, part)),
+                       to_text(path_time(other, part)));
+  };
+  const auto taken_back = [&](Cause part) { return -ratio(change(part), change(cause)); };
+  const Cause opposite = std::ranges::max(kCauses, {}, taken_back);
+  return fmt::format(" On the critical path, {}{}.", phrase(cause),
+                     taken_back(opposite) > 0.25 ? ", while " + phrase(opposite) : "");
 }
 
 std::string traffic_change(const Result& baseline, const Result& other) {
@@ -75,7 +88,8 @@ std::string_view mechanism_of(Cause cause) {
       "One scalar unit in each core works out addresses and issues every instruction. When that takes longer than the "
       "instructions do, the other pipes starve. Fewer, larger steps and a tiling known at compile time shorten it.",
       "Each core loads through its own port, which has a fixed width and is slower for short or unaligned rows. Larger "
-      "tiles reuse more of what was loaded, so they load less.",
+      "tiles reuse more of what was loaded, so they load less, and a second buffer lets a load run while the cube "
+      "works.",
       "Operands move from the core's L1 buffer to the cube's own buffers before each multiplication. Double buffering "
       "hides that move behind the multiplication before it.",
       "Multiplying is the useful work. It shrinks only with more cores, a more even split, or less padding in the "
@@ -104,26 +118,28 @@ std::string_view mechanism_of(Cause cause) {
   return kMechanisms[cause];
 }
 
-Cause largest_cause(const Result& result) {
-  return std::ranges::max(kCauses, {}, [&](Cause cause) { return path_time(result, cause); });
+Cause limiting_cause(const Result& result) {
+  const Cause bound = bound_of(result);
+  if (!moves_gm_data(bound)) return bound;
+  return std::ranges::max({bound, Cause::kHbm, Cause::kL2, Cause::kAddressConflict}, {},
+                          [&](Cause part) { return path_time(result, part); });
 }
 
 std::optional<Cause> cause_of_difference(const Result& baseline, const Result& other) {
   const double gain = gain_over(baseline, other);
   if (change_text(gain) == change_text(0)) return std::nullopt;
-  return std::ranges::max(kCauses, {},
-                          [&](Cause cause) { return (path_time(baseline, cause) - path_time(other, cause)) * gain; });
+  const auto moved = [&](Cause cause) { return (path_time(baseline, cause) - path_time(other, cause)) * gain; };
+  const Cause largest = std::ranges::max(kCauses, {}, moved);
+  // A stalled pipe drags its own port time onto the critical path, so a stall that moves with it is the deeper cause.
+  const Cause stall = std::ranges::max({Cause::kHbm, Cause::kL2, Cause::kAddressConflict}, {}, moved);
+  return moves_gm_data(largest) && moved(stall) > moved(largest) / 2 ? stall : largest;
 }
 
 std::string limit_sentence(const Result& result) {
-  const auto* found = std::ranges::find(kCauses, result.summary.bound, [](Cause cause) { return name_of(cause); });
-  const Cause bound = found == kCauses.end() ? Cause::kLaunch : *found;
+  const Cause bound = bound_of(result);
+  if (moves_gm_data(bound)) return memory_limit(result, bound);
   const std::string share = path_share(result, path_time(result, bound));
   switch (bound) {
-    case Cause::kMte2:
-    case Cause::kFixpipe:
-    case Cause::kMte3:
-      return memory_limit(result, bound);
     case Cause::kMac:
       return fmt::format(
           "Bound by the cube (mac): multiplying takes {} of the time, and the chip reaches {:.0f}% of "

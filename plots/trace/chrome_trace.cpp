@@ -42,10 +42,10 @@ class TraceWriter {
   explicit TraceWriter(const RecordedRun& run) : run_(run), placement_(run.timeline, run.result.scenario.chip.clock) {}
 
   std::string write() && {
-    text_ = fmt::format(
-        R"({{"displayTimeUnit":"ns","profilingType":"op","schemaVersion":1,"otherData":{{"scenario":{},"notice":{}}},)"
-        R"("traceEvents":[)",
-        json_string(run_.result.scenario.name), json_string(trace_notice(run_).value_or("")));
+    text_ =
+        fmt::format(R"({{"displayTimeUnit":"ns","profilingType":"op","schemaVersion":1,"otherData":{{"notice":{}}},)"
+                    R"("traceEvents":[)",
+                    json_string(trace_notice(run_).value_or("")));
     add_lanes();
     for (std::size_t index = 0; index < run_.timeline.slices.size(); ++index) add_slice(index);
     for (std::size_t index = 0; index < run_.timeline.arrows.size(); ++index) add_arrow(index);

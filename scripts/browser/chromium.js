@@ -7,8 +7,16 @@ import process from "node:process";
 import { pathToFileURL } from "node:url";
 
 const FLAGS = [
-  "--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run", "--hide-scrollbars",
-  "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage",
+  "--headless",
+  "--remote-debugging-pipe",
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--hide-scrollbars",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-dev-shm-usage",
 ];
 
 /** One tab. The program is `chromium` on the PATH, or what the variable CHROMIUM names. */
@@ -17,7 +25,9 @@ export class Browser {
     this.profile = mkdtempSync(join(tmpdir(), "cubesim-chromium-"));
     // Chromium does not start as root with its sandbox on.
     const flags = [...FLAGS, `--user-data-dir=${this.profile}`, ...(process.getuid() === 0 ? ["--no-sandbox"] : [])];
-    this.child = spawn(process.env.CHROMIUM ?? "chromium", flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+    this.child = spawn(process.env.CHROMIUM ?? "chromium", flags, {
+      stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+    });
     /** @type {Promise<Error>} */
     this.ended = new Promise((resolve) => {
       this.child.on("error", resolve).on("exit", () => resolve(new Error("Chromium has ended")));
@@ -95,7 +105,10 @@ export class Browser {
     await this.call("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
     await this.call("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: scheme }] });
     [this.complaints, this.requests] = [[], []];
-    await Promise.all([this.waitFor("Page.loadEventFired"), this.call("Page.navigate", { url: pathToFileURL(path).href })]);
+    await Promise.all([
+      this.waitFor("Page.loadEventFired"),
+      this.call("Page.navigate", { url: pathToFileURL(path).href }),
+    ]);
   }
 
   /**

@@ -11,7 +11,7 @@
 namespace cubesim::html {
 namespace {
 
-constexpr std::size_t kRoomForReads = 40'000;  // For each of two tensors.
+constexpr std::size_t kRoomForReads = 30'000;  // For each of two tensors.
 constexpr std::size_t kRoomForStallBins = 4096;
 constexpr std::size_t kTensorsShown = 2;
 
@@ -94,15 +94,19 @@ RateSeries cores_stalled(const RunSet& set, const NamedRun& run, const ReadsByCo
   return series;
 }
 
-void add_reads_panel(ReadsPlot& plot, const RunSet& set, const NamedRun& run, const std::string& tensor) {
+ReadsByCore reads_by_core(const NamedRun& run, const std::string& tensor) {
   ReadsByCore cores;
-  std::size_t count = 0;
   for (const GmAccess& read : run.recorded.overview.reads) {
-    if (run.result.tensors[read.region.tensor].name != tensor) continue;
-    cores[read.core].push_back(read);
-    ++count;
+    if (run.result.tensors[read.region.tensor].name == tensor) cores[read.core].push_back(read);
   }
+  return cores;
+}
+
+void add_reads_panel(ReadsPlot& plot, const RunSet& set, const NamedRun& run, const std::string& tensor) {
+  const ReadsByCore cores = reads_by_core(run, tensor);
   if (cores.empty()) return;
+  std::size_t count = 0;
+  for (const auto& core : cores) count += core.second.size();
 
   const ReadPositions positions(run.result, tensor);
   const std::size_t stride = set.stride(count, kRoomForReads);
@@ -129,6 +133,19 @@ void add_reads_panel(ReadsPlot& plot, const RunSet& set, const NamedRun& run, co
 
 }  // namespace
 
+std::string lock_step_sentence(const RunSet& set) {
+  const std::vector<std::string> tensors = tensors_to_show(set.runs.front());
+  if (tensors.empty() || !std::ranges::all_of(set.runs, is_matmul)) return "";
+  std::string counts;
+  for (const NamedRun& run : set.runs) {
+    const double at_once = mean_positions_at_once(reads_by_core(run, tensors.front()), {run.result, tensors.front()},
+                                                  run.result.counters.task_duration);
+    counts += fmt::format("{}{:.1f} with {}", counts.empty() ? "" : ", ", at_once, run.name);
+  }
+  return fmt::format(
+      " Here the pieces are slices along K, and the number of different slices being read at a time is {}.", counts);
+}
+
 Chart reads_chart(const RunSet& set) {
   const bool along_k = is_matmul(set.runs.front());
   Chart chart{
@@ -140,7 +157,8 @@ Chart reads_chart(const RunSet& set) {
       {}};
   chart.caption +=
       "One row is one core, and the colour is where it is reading. Upright stripes of one colour mean that the cores "
-      "move in lock step. Different colours above one another mean that they read different places.";
+      "move in lock step. Different colours above one another mean that they read different places. In a long run the "
+      "reads are sampled.";
   for (const std::string& tensor : tensors_to_show(set.runs.front())) {
     ReadsPlot plot{.position = fmt::format("{} in tensor {}", along_k ? "Position along K" : "Row", tensor)};
     for (const NamedRun& run : set.runs) {

@@ -10,7 +10,7 @@
 namespace cubesim::html {
 namespace {
 
-constexpr std::size_t kRoomForLaneBins = 400'000;
+constexpr std::size_t kRoomForLaneBins = 300'000;
 
 // The order in which a transfer's parts are drawn. The machine gives only their totals.
 constexpr std::array kSegmentOrder{Activity::kBusy,          Activity::kL2Stall,  Activity::kHbmStall,
@@ -57,6 +57,8 @@ class TimelinePanelBuilder {
     panel_.duration = run_.result.duration().count;
     panel_.exact_from = timeline.scope.from.count;
     panel_.exact_to = run_.microseconds(exact_end_);
+    const std::vector<CoreCounters>& cores = run_.result.counters.cores;
+    if (!cores.empty()) panel_.slowest_group = std::ranges::max_element(cores, {}, &CoreCounters::end)->core.group;
     add_lanes();
     for (const Slice& slice : timeline.slices) add_segments(slice);
     for (const Arrow& arrow : timeline.arrows) add_message(arrow);

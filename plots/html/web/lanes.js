@@ -106,11 +106,17 @@ class ShareColumns {
 export function addLane(surface, panel, lane, { top, height, activities, paths, names }) {
   const { x, width } = timeScale(surface);
   const exact = isExactInView(surface, panel, lane);
-  const visible = exact ? segmentsOf(panel, lane).filter((each) => each.end > surface.from && each.start < surface.to) : [];
+  const visible = exact
+    ? segmentsOf(panel, lane).filter((each) => each.end > surface.from && each.start < surface.to)
+    : [];
   if (exact && visible.length < width / 4) {
     for (const { start, end, label } of visible) {
       const length = x(end) - x(start);
-      extendPath(paths, label.activity, rectanglePath(x(start), top, Math.max(0.4, length - Math.min(0.7, length / 4)), height));
+      extendPath(
+        paths,
+        label.activity,
+        rectanglePath(x(start), top, Math.max(0.4, length - Math.min(0.7, length / 4)), height),
+      );
       if (label.activity === 0 && height >= 14 && length > 30 && textWidth(label.name) + 8 < length) {
         addText(names, x(start) + length / 2, top + height / 2, label.name, "middle on-tone");
       }

@@ -16,14 +16,22 @@ import { drawHeatMap, drawXy } from "./xy.js";
  */
 function drawPlot(surface, plot) {
   switch (plot.kind) {
-    case "bars": return drawBars(surface, plot);
-    case "columns": return drawColumns(surface, plot);
-    case "xy": return drawXy(surface, plot);
-    case "heat_map": return drawHeatMap(surface, plot);
-    case "rates": return drawRates(surface, plot);
-    case "reads": return drawReads(surface, plot);
-    case "tiles": return drawTiles(surface, plot);
-    default: return drawTimeline(surface, plot);
+    case "bars":
+      return drawBars(surface, plot);
+    case "columns":
+      return drawColumns(surface, plot);
+    case "xy":
+      return drawXy(surface, plot);
+    case "heat_map":
+      return drawHeatMap(surface, plot);
+    case "rates":
+      return drawRates(surface, plot);
+    case "reads":
+      return drawReads(surface, plot);
+    case "tiles":
+      return drawTiles(surface, plot);
+    default:
+      return drawTimeline(surface, plot);
   }
 }
 

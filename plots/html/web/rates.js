@@ -12,7 +12,11 @@ import { TIME_LEFT, addTimeAxis, timeScale } from "./time_axis.js";
 export function stepsInView(surface, { step, values, weights }, pixels) {
   const merged = Math.max(1, Math.ceil((pixels * (surface.to - surface.from)) / timeScale(surface).width / step));
   const steps = [];
-  for (let first = Math.floor(surface.from / step / merged) * merged; first < values.length && first * step < surface.to; first += merged) {
+  for (
+    let first = Math.floor(surface.from / step / merged) * merged;
+    first < values.length && first * step < surface.to;
+    first += merged
+  ) {
     const last = Math.min(values.length, first + merged);
     let [sum, weight] = [0, 0];
     for (let bin = first; bin < last; bin++) {
@@ -31,11 +35,13 @@ export function stepsInView(surface, { step, values, weights }, pixels) {
  * @param {Scale} y
  */
 export function stepPath(steps, x, y) {
-  return steps.map(({ start, end, value }, index) => {
-    if (Number.isNaN(value)) return "";
-    const joined = index > 0 && !Number.isNaN(steps[index - 1].value);
-    return `${joined ? "V" : `M${snap(x(start))} `}${snap(y(value))}H${snap(x(end))}`;
-  }).join("");
+  return steps
+    .map(({ start, end, value }, index) => {
+      if (Number.isNaN(value)) return "";
+      const joined = index > 0 && !Number.isNaN(steps[index - 1].value);
+      return `${joined ? "V" : `M${snap(x(start))} `}${snap(y(value))}H${snap(x(end))}`;
+    })
+    .join("");
 }
 
 /**
@@ -58,11 +64,19 @@ export function drawRates(surface, plot) {
     addText(svg, 0, box.top - 20, panel.title, "title");
     addValueGrid(svg, box, y, roundTicks(0, ceiling, 4));
     if (panel.peak_label !== "") {
-      addMark(svg, "path", { d: `M${box.left} ${snap(y(panel.peak))}h${width}`, class: "dashes", style: stroked("soft") });
+      addMark(svg, "path", {
+        d: `M${box.left} ${snap(y(panel.peak))}h${width}`,
+        class: "dashes",
+        style: stroked("soft"),
+      });
       addText(svg, box.left + width, box.top - 10, panel.peak_label, "soft end");
     }
     panel.series.forEach((series, run) => {
-      addMark(svg, "path", { d: stepPath(shown[index][run], x, y), class: "line thin", style: stroked(series.key.tone) });
+      addMark(svg, "path", {
+        d: stepPath(shown[index][run], x, y),
+        class: "line thin",
+        style: stroked(series.key.tone),
+      });
     });
   });
 
@@ -75,7 +89,7 @@ export function drawRates(surface, plot) {
       const step = steps.find((each) => each.start <= time && time < each.end);
       return `${keys[run].label}: ${step && !Number.isNaN(step.value) ? numberText(step.value) : "none"}`;
     });
-    return [`${plot.panels[index].title} at ${numberText(time)} µs`, ...lines].join("\n");
+    return [`${plot.panels[index].title} at ${numberText(time)} us`, ...lines].join("\n");
   };
   return { height: addTimeAxis(surface, top + plot.panels.length * pitch - 6), tipAt };
 }

@@ -14,7 +14,11 @@ const STALL_STRIP = 36;
 function heldReads(reads) {
   return Array.from({ length: reads.length / 3 }, (_, index) => {
     const at = 3 * index;
-    return { start: reads[at] / 1000, end: reads[at + 3 < reads.length ? at + 3 : at + 1] / 1000, position: reads[at + 2] };
+    return {
+      start: reads[at] / 1000,
+      end: reads[at + 3 < reads.length ? at + 3 : at + 1] / 1000,
+      position: reads[at + 2],
+    };
   });
 }
 
@@ -33,12 +37,19 @@ function addReadRows(surface, panel, extent, top, pitch) {
     for (const { start, end, position } of heldReads(core.reads)) {
       if (end <= surface.from || start >= surface.to) continue;
       const colour = Math.floor((position / extent) * READ_COLOURS);
-      extendPath(paths, colour, rectanglePath(x(start), top + row * pitch, x(end) - x(start), pitch > 4 ? pitch - 1 : pitch));
+      extendPath(
+        paths,
+        colour,
+        rectanglePath(x(start), top + row * pitch, x(end) - x(start), pitch > 4 ? pitch - 1 : pitch),
+      );
     }
-    const labelled = row === panel.cores.length - 1 || (row % Math.ceil(36 / pitch) === 0 && (panel.cores.length - 1 - row) * pitch >= 13);
+    const labelled =
+      row === panel.cores.length - 1 ||
+      (row % Math.ceil(36 / pitch) === 0 && (panel.cores.length - 1 - row) * pitch >= 13);
     if (labelled) addText(surface.svg, TIME_LEFT - 8, top + (row + 0.5) * pitch, core.name, "soft end");
   });
-  for (const [colour, d] of paths) addMark(surface.svg, "path", { d, fill: rampColour(colour / (READ_COLOURS - 1)), class: "crisp" });
+  for (const [colour, d] of paths)
+    addMark(surface.svg, "path", { d, fill: rampColour(colour / (READ_COLOURS - 1)), class: "crisp" });
 }
 
 /**
@@ -50,13 +61,26 @@ function addStallStrip(surface, panel, top) {
   const { svg } = surface;
   const { x } = timeScale(surface);
   const bottom = top + STALL_STRIP;
-  addMark(svg, "rect", { x: TIME_LEFT, y: top, width: x(panel.duration) - TIME_LEFT, height: STALL_STRIP, style: filled("track") });
+  addMark(svg, "rect", {
+    x: TIME_LEFT,
+    y: top,
+    width: x(panel.duration) - TIME_LEFT,
+    height: STALL_STRIP,
+    style: filled("track"),
+  });
   addText(svg, TIME_LEFT - 8, top + 10, "cores stalled", "soft end");
   addText(svg, TIME_LEFT - 8, top + 25, `0 to ${panel.cores.length}`, "soft end");
   const steps = stepsInView(surface, panel.stalled, 4);
   if (steps.length === 0) return;
-  const outline = stepPath(steps, (time) => x(Math.min(time, panel.duration)), linearScale(0, panel.cores.length, bottom, top));
-  addMark(svg, "path", { d: `${outline}V${bottom}H${snap(x(steps[0].start))}z`, style: filled(panel.stalled.key.tone) });
+  const outline = stepPath(
+    steps,
+    (time) => x(Math.min(time, panel.duration)),
+    linearScale(0, panel.cores.length, bottom, top),
+  );
+  addMark(svg, "path", {
+    d: `${outline}V${bottom}H${snap(x(steps[0].start))}z`,
+    style: filled(panel.stalled.key.tone),
+  });
 }
 
 /**
@@ -74,7 +98,7 @@ export function drawReads(surface, plot) {
 
   let bottom = keyY + 8;
   const placed = plot.panels.map((panel) => {
-    const top = bottom + 50;
+    const top = bottom + 58;
     const pitch = Math.max(1, Math.min(16, Math.floor(150 / panel.cores.length)));
     addText(svg, 0, top - 32, panel.title, "title", width);
     addText(svg, 0, top - 15, panel.note, "soft", width);
@@ -90,8 +114,9 @@ export function drawReads(surface, plot) {
     const time = timeScale(surface).timeAt(x);
     for (const { panel, top, pitch } of placed) {
       const core = panel.cores[Math.floor((y - top) / pitch)];
-      const read = core && x >= TIME_LEFT && heldReads(core.reads).find((each) => each.start <= time && time < each.end);
-      if (read) return `${core.name} at ${numberText(read.start)} µs\n${plot.position}: ${numberText(read.position)}`;
+      const read =
+        core && x >= TIME_LEFT && heldReads(core.reads).find((each) => each.start <= time && time < each.end);
+      if (read) return `${core.name} at ${numberText(read.start)} us\n${plot.position}: ${numberText(read.position)}`;
     }
     return "";
   };

@@ -1,7 +1,19 @@
 // Saves a plot as an SVG file that stands alone: with its title, its own background and no style sheet.
 import { addMark, addText } from "./svg.js";
 
-const PAINT_PROPERTIES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "stroke-linejoin", "shape-rendering", "font-family", "font-size", "font-weight", "text-anchor"];
+const PAINT_PROPERTIES = [
+  "fill",
+  "fill-opacity",
+  "stroke",
+  "stroke-width",
+  "stroke-dasharray",
+  "stroke-linejoin",
+  "shape-rendering",
+  "font-family",
+  "font-size",
+  "font-weight",
+  "text-anchor",
+];
 
 /**
  * Copies an element, writing as attributes what the page's styles make different from its parent's.

@@ -51,7 +51,10 @@ export function roundTicks(low, high, count) {
 
 /** @param {number} value */
 export function numberText(value, digits = 4) {
-  return (value + 0).toLocaleString("en-US", Math.abs(value) >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits });
+  return (value + 0).toLocaleString(
+    "en-US",
+    Math.abs(value) >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits },
+  );
 }
 
 /**
@@ -78,14 +81,27 @@ export function labelStride(labels, room) {
 }
 
 // Viridis, by Nathaniel Smith and Stéfan van der Walt (CC0): even in lightness, and readable without colour vision.
-const RAMP = [[68, 1, 84], [72, 40, 120], [62, 74, 137], [49, 104, 142], [38, 130, 142], [31, 158, 137], [53, 183, 121], [109, 205, 89], [180, 222, 44], [253, 231, 37]];
+const RAMP = [
+  [68, 1, 84],
+  [72, 40, 120],
+  [62, 74, 137],
+  [49, 104, 142],
+  [38, 130, 142],
+  [31, 158, 137],
+  [53, 183, 121],
+  [109, 205, 89],
+  [180, 222, 44],
+  [253, 231, 37],
+];
 
 /** @param {number} share From 0 to 1. */
 export function rampColour(share) {
   // The darkest end is left out, because a dark page would swallow it.
   const place = 1 + Math.min(1, Math.max(0, share)) * (RAMP.length - 2);
   const below = Math.min(RAMP.length - 2, Math.floor(place));
-  const channels = RAMP[below].map((low, channel) => Math.round(low + (RAMP[below + 1][channel] - low) * (place - below)));
+  const channels = RAMP[below].map((low, channel) =>
+    Math.round(low + (RAMP[below + 1][channel] - low) * (place - below)),
+  );
   return `rgb(${channels.join(",")})`;
 }
 

@@ -91,9 +91,11 @@ export function extendPath(paths, name, more) {
  * @param {string} style
  */
 export function addSymbol(parent, x, y, tone, style) {
-  if (style === "box") return addMark(parent, "rect", { x: x - 5, y: y - 5, width: 10, height: 10, rx: 2, style: filled(tone) });
+  if (style === "box")
+    return addMark(parent, "rect", { x: x - 5, y: y - 5, width: 10, height: 10, rx: 2, style: filled(tone) });
   if (style === "rings") return addMark(parent, "circle", { cx: x, cy: y, r: 4, class: "ring", style: stroked(tone) });
-  if (style === "dots" || style === "curve") return addMark(parent, "circle", { cx: x, cy: y, r: 4, class: "dot", style: filled(tone) });
+  if (style === "dots" || style === "curve")
+    return addMark(parent, "circle", { cx: x, cy: y, r: 4, class: "dot", style: filled(tone) });
   return addMark(parent, "path", { d: `M${x - 7} ${y}h14`, class: style, style: stroked(tone) });
 }
 

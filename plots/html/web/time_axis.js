@@ -69,9 +69,15 @@ export function addTimeAxis(surface, y) {
   addMark(svg, "line", { x1: TIME_LEFT, x2: TIME_LEFT + width, y1: y, y2: y, class: "axis" });
   for (const tick of roundTicks(from, to, width / 80)) {
     addMark(svg, "line", { x1: x(tick), x2: x(tick), y1: y, y2: y + 4, class: "axis" });
-    addText(svg, x(tick), y + 14, numberText(tick, 10), x(tick) > TIME_LEFT + width - 10 ? "soft end tick" : "soft middle tick");
+    addText(
+      svg,
+      x(tick),
+      y + 14,
+      numberText(tick, 10),
+      x(tick) > TIME_LEFT + width - 10 ? "soft end tick" : "soft middle tick",
+    );
   }
-  addText(svg, 0, y + 14, "time (µs)", "soft");
+  addText(svg, 0, y + 14, "time (us)", "soft");
   return y + 26;
 }
 
@@ -97,7 +103,8 @@ export function attachZoomGestures(area, view) {
   const band = area.appendChild(document.createElement("div"));
   band.className = "band";
   const placeOf = (/** @type {MouseEvent} */ event) => event.clientX - area.getBoundingClientRect().left;
-  const timeAt = (/** @type {number} */ x) => timeScale({ width: area.clientWidth, from: view.from, to: view.to }).timeAt(x);
+  const timeAt = (/** @type {number} */ x) =>
+    timeScale({ width: area.clientWidth, from: view.from, to: view.to }).timeAt(x);
   let start = NaN;
   const stretchTo = (/** @type {MouseEvent} */ event) => [start, placeOf(event)].sort((a, b) => a - b);
   const stop = () => {
@@ -122,14 +129,18 @@ export function attachZoomGestures(area, view) {
   });
   area.addEventListener("pointercancel", stop);
   area.addEventListener("dblclick", () => view.reset());
-  area.addEventListener("wheel", (event) => {
-    if (event.ctrlKey || event.metaKey) {
-      view.zoom(Math.exp(-event.deltaY / 200), timeAt(placeOf(event)));
-    } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      view.pan((event.deltaX || event.deltaY) / area.clientWidth);
-    } else {
-      return;
-    }
-    event.preventDefault();
-  }, { passive: false });
+  area.addEventListener(
+    "wheel",
+    (event) => {
+      if (event.ctrlKey || event.metaKey) {
+        view.zoom(Math.exp(-event.deltaY / 200), timeAt(placeOf(event)));
+      } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+        view.pan((event.deltaX || event.deltaY) / area.clientWidth);
+      } else {
+        return;
+      }
+      event.preventDefault();
+    },
+    { passive: false },
+  );
 }

@@ -15,24 +15,23 @@ const MOST_ARROWS = 300;
 export function timelineMenus(plot) {
   const lanes = plot.panels.flatMap((panel) => panel.lanes);
   const groups = [...new Set(lanes.map((lane) => lane.group))].sort((a, b) => a - b);
-  const firsts = [2, 4, 8].filter((count) => count < groups.length);
-  const cores = ["all", ...firsts.map((count) => `first ${count}`), ...groups.map((group) => `only ${group}`)];
-  const roomy = (/** @type {string} */ choice) => lanes.filter((lane) => isLaneChosen(lane, { Cores: choice, Pipes: "all" })).length <= 24;
-  const initial = ["all", ...firsts.reverse().map((count) => `first ${count}`)].find(roomy) || `only ${groups[0]}`;
+  const cores = ["all", "first and slowest", "slowest", ...groups.map(String)];
   return [
-    { name: "Cores", options: cores, initial },
+    { name: "Cores", options: groups.length > 1 ? cores : [], initial: lanes.length > 24 ? cores[1] : cores[0] },
     { name: "Pipes", options: ["all", ...new Set(lanes.map((lane) => lane.pipe))], initial: "all" },
   ];
 }
 
 /**
+ * @param {TimelinePanel} panel
  * @param {TimelineLane} lane
  * @param {Record<string, string>} choices
  */
-function isLaneChosen(lane, choices) {
-  const [rule, count] = choices.Cores.split(" ");
-  const coreChosen = rule === "all" || (rule === "first" ? lane.group < Number(count) : lane.group === Number(count));
-  return coreChosen && (choices.Pipes === "all" || choices.Pipes === lane.pipe);
+function isLaneChosen(panel, lane, choices) {
+  const names = ["all", String(lane.group)];
+  if (lane.group === panel.lanes[0].group) names.push("first and slowest");
+  if (lane.group === panel.slowest_group) names.push("first and slowest", "slowest");
+  return names.includes(choices.Cores) && (choices.Pipes === "all" || choices.Pipes === lane.pipe);
 }
 
 /**
@@ -50,10 +49,12 @@ function addMessageArrows(surface, panel, placed) {
     if (y1 === undefined || y2 === undefined || sent / 1000 < surface.from || received / 1000 > surface.to) continue;
     const [x1, x2] = [x(sent / 1000), x(received / 1000)];
     const angle = Math.atan2(y1 - y2, x1 - x2);
-    const barb = (/** @type {number} */ turn) => `M${snap(x2)} ${y2}l${snap(6 * Math.cos(angle + turn))} ${snap(6 * Math.sin(angle + turn))}`;
+    const barb = (/** @type {number} */ turn) =>
+      `M${snap(x2)} ${y2}l${snap(6 * Math.cos(angle + turn))} ${snap(6 * Math.sin(angle + turn))}`;
     arrows.push(`M${snap(x1)} ${y1}L${snap(x2)} ${y2}${barb(0.4)}${barb(-0.4)}`);
   }
-  if (arrows.length > 0 && arrows.length <= MOST_ARROWS) addMark(surface.svg, "path", { d: arrows.join(""), class: "arrow", style: stroked("ink") });
+  if (arrows.length > 0 && arrows.length <= MOST_ARROWS)
+    addMark(surface.svg, "path", { d: arrows.join(""), class: "arrow", style: stroked("ink") });
 }
 
 /**
@@ -65,7 +66,10 @@ function addMessageArrows(surface, panel, placed) {
 function addLanes(surface, panel, placed, keys) {
   const { svg } = surface;
   const length = timeScale(surface).x(panel.duration) - TIME_LEFT;
-  addMark(svg, "path", { d: placed.map(({ top, height }) => rectanglePath(TIME_LEFT, top, length, height)).join(""), style: filled("track") });
+  addMark(svg, "path", {
+    d: placed.map(({ top, height }) => rectanglePath(TIME_LEFT, top, length, height)).join(""),
+    style: filled("track"),
+  });
   const shapes = addMark(svg, "g", { class: "lanes" });
   const names = addMark(svg, "g", {});
   /** @type {Map<number, string>} */
@@ -75,7 +79,8 @@ function addLanes(surface, panel, placed, keys) {
     addText(svg, TIME_LEFT - 8, top + height / 2, lane.pipe, "soft small end");
     addLane(surface, panel, lane, { top, height, activities: keys.length, paths, names });
   });
-  for (const [activity, d] of [...paths].sort((a, b) => b[0] - a[0])) addMark(shapes, "path", { d, style: filled(keys[activity].tone) });
+  for (const [activity, d] of [...paths].sort((a, b) => b[0] - a[0]))
+    addMark(shapes, "path", { d, style: filled(keys[activity].tone) });
 }
 
 /**
@@ -88,13 +93,16 @@ function laneTip(surface, { panel, lane }, time, keys) {
   const heading = `${lane.core} ${lane.pipe}`;
   if (!isExactInView(surface, panel, lane)) {
     const shares = binShares(lane, Math.floor(time / panel.bin_width));
-    const lines = shares.flatMap((share, activity) => (share > 0 ? [`${Math.round(100 * share)}% ${keys[activity].label}`] : []));
-    return [`${heading} around ${numberText(time)} µs`, ...lines].join("\n");
+    const lines = shares.flatMap((share, activity) =>
+      share > 0 ? [`${Math.round(100 * share)}% ${keys[activity].label}`] : [],
+    );
+    return [`${heading} around ${numberText(time)} us`, ...lines].join("\n");
   }
   const segment = segmentsOf(panel, lane).find((each) => each.start <= time && time < each.end);
   if (!segment) return "";
   const { start, end, label } = segment;
-  const timing = `${keys[label.activity].label} for ${numberText(1000 * (end - start))} ns from ${numberText(start, 8)} µs`;
+  const length = numberText(1000 * (end - start));
+  const timing = `${keys[label.activity].label} for ${length} ns from ${numberText(start, 8)} us`;
   return [`${heading}: ${label.name}`, label.detail, timing].filter(Boolean).join("\n");
 }
 
@@ -105,17 +113,24 @@ function laneTip(surface, { panel, lane }, time, keys) {
  */
 export function drawTimeline(surface, plot) {
   const { svg, width, choices } = surface;
-  const occurs = (/** @type {number} */ activity) => plot.panels.some((panel) =>
-    panel.labels.some((label) => label.activity === activity) || panel.lanes.some((lane) => lane.bins[activity]));
-  const chosen = plot.panels.map((panel) => panel.lanes.filter((lane) => isLaneChosen(lane, choices)));
-  const height = chosen.flat().length > 32 ? 10 : 16;
-  let y = addLegend(surface, plot.keys.filter((_, activity) => occurs(activity)));
+  const occurs = (/** @type {number} */ activity) =>
+    plot.panels.some(
+      (panel) =>
+        panel.labels.some((label) => label.activity === activity) || panel.lanes.some((lane) => lane.bins[activity]),
+    );
+  const chosen = plot.panels.map((panel) => panel.lanes.filter((lane) => isLaneChosen(panel, lane, choices)));
+  const height = chosen.flat().length > 44 ? 10 : 16;
+  let y = addLegend(
+    surface,
+    plot.keys.filter((_, activity) => occurs(activity)),
+  );
 
   const everyLane = plot.panels.flatMap((panel, run) => {
     const binned = chosen[run].some((lane) => !isExactInView(surface, panel, lane));
     addText(svg, 0, y + 10, panel.title, "title", binned ? width / 2 : width);
     if (binned) {
-      const note = `means over ${numberText(panel.bin_width, 2)} µs; instructions are kept from ${numberText(panel.exact_from, 3)} to ${numberText(panel.exact_to, 3)} µs`;
+      const kept = `from ${numberText(panel.exact_from, 3)} to ${numberText(panel.exact_to, 3)} us`;
+      const note = `means over ${numberText(panel.bin_width, 2)} us; instructions are kept ${kept}`;
       addText(svg, width, y + 10, note, "soft end", width / 2);
     }
     const top = (y += 24);
@@ -134,7 +149,9 @@ export function drawTimeline(surface, plot) {
   /** @type {Drawing["tipAt"]} */
   const tipAt = (pointerX, pointerY) => {
     const placed = everyLane.find(({ top }) => pointerY >= top && pointerY < top + height + 2);
-    return placed && pointerX >= TIME_LEFT ? laneTip(surface, placed, timeScale(surface).timeAt(pointerX), plot.keys) : "";
+    return placed && pointerX >= TIME_LEFT
+      ? laneTip(surface, placed, timeScale(surface).timeAt(pointerX), plot.keys)
+      : "";
   };
   return { height: y, tipAt };
 }

@@ -1,7 +1,10 @@
 // The data that the page is given. It mirrors plots/html/chart.h. Times are in microseconds unless named otherwise.
 
 /** An entry of a legend. A tone is a colour's name in report.css. */
-interface Key { label: string; tone: string }
+interface Key {
+  label: string;
+  tone: string;
+}
 
 interface BarsPlot {
   kind: "bars";
@@ -17,10 +20,27 @@ interface ColumnsPlot {
   panels: { title: string; columns: { label: string; values: number[]; note: string }[] }[];
 }
 
-interface XyAxis { title: string; log: boolean; categories: string[] }
-interface XyPoint { x: number; y: number; tip: string }
-interface XySeries { key: Key; style: string; points: XyPoint[] }
-interface XyPlot { kind: "xy"; x: XyAxis; y: XyAxis; series: XySeries[] }
+interface XyAxis {
+  title: string;
+  log: boolean;
+  categories: string[];
+}
+interface XyPoint {
+  x: number;
+  y: number;
+  tip: string;
+}
+interface XySeries {
+  key: Key;
+  style: string;
+  points: XyPoint[];
+}
+interface XyPlot {
+  kind: "xy";
+  x: XyAxis;
+  y: XyAxis;
+  series: XySeries[];
+}
 
 interface HeatMapPlot {
   kind: "heat_map";
@@ -30,9 +50,22 @@ interface HeatMapPlot {
   cells: { column: number; row: number; value: number; tip: string; best: boolean }[];
 }
 
-interface RateSeries { key: Key; step: number; values: number[]; weights: number[] }
-interface RatePanel { title: string; peak: number; peak_label: string; series: RateSeries[] }
-interface RatesPlot { kind: "rates"; panels: RatePanel[] }
+interface RateSeries {
+  key: Key;
+  step: number;
+  values: number[];
+  weights: number[];
+}
+interface RatePanel {
+  title: string;
+  peak: number;
+  peak_label: string;
+  series: RateSeries[];
+}
+interface RatesPlot {
+  kind: "rates";
+  panels: RatePanel[];
+}
 
 interface ReadsPanel {
   title: string;
@@ -42,7 +75,12 @@ interface ReadsPanel {
   cores: { name: string; reads: number[] }[];
   stalled: RateSeries;
 }
-interface ReadsPlot { kind: "reads"; position: string; extent: number; panels: ReadsPanel[] }
+interface ReadsPlot {
+  kind: "reads";
+  position: string;
+  extent: number;
+  panels: ReadsPanel[];
+}
 
 interface TilesPanel {
   title: string;
@@ -53,7 +91,10 @@ interface TilesPanel {
   row_cuts: number[];
   column_cuts: number[];
 }
-interface TilesPlot { kind: "tiles"; panels: TilesPanel[] }
+interface TilesPlot {
+  kind: "tiles";
+  panels: TilesPanel[];
+}
 
 interface TimelineLane {
   core: string;
@@ -71,12 +112,17 @@ interface TimelinePanel {
   exact_from: number;
   exact_to: number;
   bin_width: number;
+  slowest_group: number;
   labels: { name: string; detail: string; activity: number }[];
   lanes: TimelineLane[];
   /** Repeats: the sender's lane and time in ns, then the receiver's. */
   arrows: number[];
 }
-interface TimelinePlot { kind: "timeline"; keys: Key[]; panels: TimelinePanel[] }
+interface TimelinePlot {
+  kind: "timeline";
+  keys: Key[];
+  panels: TimelinePanel[];
+}
 
 type Plot = BarsPlot | ColumnsPlot | XyPlot | HeatMapPlot | RatesPlot | ReadsPlot | TilesPlot | TimelinePlot;
 
@@ -90,7 +136,12 @@ interface Chart {
 }
 
 type Scale = (value: number) => number;
-interface Box { left: number; top: number; width: number; height: number }
+interface Box {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
 
 /** What a plot is drawn on. */
 interface Surface {
@@ -109,4 +160,8 @@ interface Drawing {
   tipAt?: (x: number, y: number) => string;
 }
 
-interface Menu { name: string; options: string[]; initial: string }
+interface Menu {
+  name: string;
+  options: string[];
+  initial: string;
+}

@@ -1,5 +1,17 @@
 // Points and lines on two axes, and heat maps.
-import { addRampLegend, addValueGrid, labelStride, largestOf, linearScale, numberText, rampColour, rampTextStyle, roundStep, roundTicks, smallestOf } from "./scales.js";
+import {
+  addRampLegend,
+  addValueGrid,
+  labelStride,
+  largestOf,
+  linearScale,
+  numberText,
+  rampColour,
+  rampTextStyle,
+  roundStep,
+  roundTicks,
+  smallestOf,
+} from "./scales.js";
 import { addLegend, addMark, addSymbol, addText, snap, stroked, textWidth } from "./svg.js";
 
 /**
@@ -49,12 +61,29 @@ function fitAxis(axis, values, start, end) {
 export function drawXy(surface, plot) {
   const { svg, width } = surface;
   const named = plot.series.filter((series) => series.key.label !== "");
-  const top = addLegend(surface, named.map((series) => ({ ...series.key, style: series.style })));
+  const top = addLegend(
+    surface,
+    named.map((series) => ({ ...series.key, style: series.style })),
+  );
   const box = { left: 64, top: top + 28, width: width - 64 - 24, height: 340 };
   const bottom = box.top + box.height;
   const points = plot.series.flatMap((series) => series.points);
-  const x = fitAxis(plot.x, points.map((point) => point.x), box.left, box.left + box.width);
-  const y = fitAxis(plot.y, points.map((point) => point.y), bottom, box.top);
+  const x = fitAxis(
+    plot.x,
+    points.map((point) => point.x),
+    box.left,
+    box.left + box.width,
+  );
+  const y = fitAxis(
+    plot.y,
+    points.map((point) => point.y),
+    bottom,
+    box.top,
+  );
+  // The few values of a sweep make better ticks than round numbers do.
+  const swept = [...new Set(points.map((point) => point.x))].sort((a, b) => a - b);
+  const spaced = swept.every((value, index) => index === 0 || x.place(value) - x.place(swept[index - 1]) > 48);
+  if (spaced && plot.series.every((series) => series.style === "curve")) x.ticks = swept;
 
   addText(svg, 0, top + 8, plot.y.title, "soft");
   addValueGrid(svg, box, y.place, y.ticks);
@@ -99,12 +128,22 @@ export function drawHeatMap({ svg, width }, plot) {
   const gap = Math.min(across, down) > 8 ? 1 : 0;
   for (const cell of [...plot.cells].sort((a, b) => Number(a.best) - Number(b.best))) {
     const [x, y, share] = [left + cell.column * across, top + cell.row * down, shareOf(warp(cell.value))];
-    addMark(svg, "rect", { x, y, width: across - gap, height: down - gap, fill: rampColour(share), class: cell.best ? "best" : "", "data-tip": cell.tip });
+    addMark(svg, "rect", {
+      x,
+      y,
+      width: across - gap,
+      height: down - gap,
+      fill: rampColour(share),
+      class: cell.best ? "best" : "",
+      "data-tip": cell.tip,
+    });
     const text = numberText(cell.value);
-    if (down > 16 && textWidth(text) + 6 < across) addText(svg, x + across / 2, y + down / 2, text, rampTextStyle(share));
+    if (down > 16 && textWidth(text) + 6 < across)
+      addText(svg, x + across / 2, y + down / 2, text, rampTextStyle(share));
   }
   rows.forEach((row, index) => {
-    if (index % Math.ceil(15 / down) === 0) addText(svg, left - 10, top + (index + 0.5) * down, row, "soft end", left - 10);
+    if (index % Math.ceil(15 / down) === 0)
+      addText(svg, left - 10, top + (index + 0.5) * down, row, "soft end", left - 10);
   });
   const stride = labelStride(columns, across);
   columns.forEach((column, index) => {
