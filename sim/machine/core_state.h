@@ -12,7 +12,7 @@ namespace cubesim {
 struct Fabric {
   const Chip& chip;
   const MachineTiming& timing;
-  const std::vector<Tensor>& tensors;
+  const Workload& workload;
   Engine& engine;
   Memory& memory;
   Interconnect& interconnect;

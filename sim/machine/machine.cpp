@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <tuple>
 
 #include "sim/machine/replay_on.h"
 #include "sim/machine/scalar_unit.h"
@@ -10,13 +9,6 @@
 
 namespace cubesim {
 namespace {
-
-// Cores start group by group, the AIC first.
-int launch_rank(const Workload& workload, CoreId core) {
-  return static_cast<int>(std::ranges::count_if(workload.programs, [&](const CoreProgram& other) {
-    return std::tie(other.core.group, other.core.kind, other.core.lane) < std::tie(core.group, core.kind, core.lane);
-  }));
-}
 
 // One launch of a kernel.
 class Task {
@@ -26,11 +18,10 @@ class Task {
         options_(options),
         timing_(timing_of(chip)),
         interconnect_(workload, engine_),
-        fabric_{chip, timing_, workload.tensors, engine_, memory, interconnect_, path_, options.observer} {
+        fabric_{chip, timing_, workload, engine_, memory, interconnect_, path_, options.observer} {
     memory.restart(options.observer);
     for (const CoreProgram& program : workload.programs) {
-      cores_.emplace_back(fabric_, static_cast<int>(cores_.size()), program.core, launch_rank(workload, program.core),
-                          fold_path_);
+      cores_.emplace_back(fabric_, static_cast<int>(cores_.size()), program.core, fold_path_);
     }
   }
 

@@ -32,10 +32,9 @@ void add_l2_counts(L2Counts& total, const L2Counts& more) {
 
 }  // namespace
 
-ScalarUnit::ScalarUnit(Fabric& fabric, int index, CoreId id, int launch_rank, const std::function<void()>& fold_path)
+ScalarUnit::ScalarUnit(Fabric& fabric, int index, CoreId id, const std::function<void()>& fold_path)
     : fabric_(fabric),
       fold_path_(fold_path),
-      launch_rank_(launch_rank),
       core_{.index = index, .counters = {.core = id}},
       pipes_{{{Pipe::kMte2, fabric, core_},
               {Pipe::kMte1, fabric, core_},
@@ -45,7 +44,7 @@ ScalarUnit::ScalarUnit(Fabric& fabric, int index, CoreId id, int launch_rank, co
               {Pipe::kMte3, fabric, core_}}},
       port_(fabric.memory.open_port({index, id.kind})) {
   core_.counters.start = fabric.timing.task_overhead;
-  core_.counters.conflict_stall_by_tensor.resize(fabric.tensors.size());
+  core_.counters.conflict_stall_by_tensor.resize(fabric.workload.tensors.size());
   now_.time = core_.counters.start + fabric.timing.core_start;
 }
 
@@ -151,9 +150,10 @@ void ScalarUnit::emit(const ScalarWork& work) {
   ++instructions_;
   const Cycles start = now_.time;
   spend(work.cycles, work.purpose == ScalarPurpose::kMessaging ? Cause::kMessages : Cause::kScalar);
-  // Start-up code is cold, and all cores fetch it from the same addresses, one after another.
+  // Start-up code is cold, and all cores fetch it from the same addresses at the same time.
   if (work.purpose == ScalarPurpose::kStartUp) {
-    spend(work.cycles * (fabric_.timing.code_fetch_share * launch_rank_), Cause::kLaunch);
+    const auto other_cores = static_cast<double>(fabric_.workload.programs.size() - 1);
+    spend(work.cycles * (fabric_.timing.code_fetch_share * other_cores), Cause::kLaunch);
   }
   report(work, start);
 }
@@ -294,8 +294,9 @@ void ScalarUnit::access_gm(const GmRegion& region, Access access) {
 }
 
 void ScalarUnit::check_region(const GmRegion& region) const {
-  if (static_cast<std::size_t>(region.tensor) >= fabric_.tensors.size()) fault("it names a tensor that does not exist");
-  const Tensor& tensor = fabric_.tensors[region.tensor];
+  if (static_cast<std::size_t>(region.tensor) >= fabric_.workload.tensors.size())
+    fault("it names a tensor that does not exist");
+  const Tensor& tensor = fabric_.workload.tensors[region.tensor];
   const Bytes room = tensor.size() - region.offset - region.row_bytes;
   const bool well_formed = region.rows > 0 && region.row_bytes > 0_B && region.offset >= 0_B && room >= 0_B;
   if (!well_formed || (region.rows > 1 && (region.stride < 0_B || region.stride > room / (region.rows - 1)))) {

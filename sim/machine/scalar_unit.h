@@ -11,9 +11,8 @@ namespace cubesim {
 
 class ScalarUnit final : public InstructionSink {
  public:
-  // `launch_rank` cores start before this one.
   // `fold_path` is called when the path graph is due, at points where no moment is held outside visit_moments().
-  ScalarUnit(Fabric& fabric, int index, CoreId id, int launch_rank, const std::function<void()>& fold_path);
+  ScalarUnit(Fabric& fabric, int index, CoreId id, const std::function<void()>& fold_path);
 
   void run(const Program& program);
 
@@ -67,7 +66,6 @@ class ScalarUnit final : public InstructionSink {
 
   Fabric& fabric_;
   const std::function<void()>& fold_path_;
-  int launch_rank_;
   CoreState core_;
   std::array<PipeUnit, kPipes.size() - 1> pipes_;
   Port& port_;  // The scalar unit's own loads and stores.

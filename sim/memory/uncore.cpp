@@ -16,15 +16,22 @@ RunTimes after_service(RunTimes times, SharedServer::Service service, int reques
 
 RunTimes delayed_by(RunTimes times, Cycles delay) { return {times.first + delay, times.last + delay}; }
 
-// Cores take turns at a line. A core's own earlier request delays it only while that one's fill is on its way.
-RunTimes wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, MemoryStalls& delay) {
-  RunTimes granted = sent;
+struct Grant {
+  RunTimes times;
+  bool joins_fill = false;
+};
+
+// All who wait for a fill are answered from it together. At a line that is there, cores take turns.
+Grant wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, MemoryStalls& delay) {
+  Grant grant{sent};
   Cycles own_fill = sent.last;
   auto kept = stripe.holds.begin();
   for (LineHold& hold : stripe.holds) {
     if ((hold.lines & lines) != 0) {
-      const RunTimes free = hold.core == core ? hold.served : delayed_by(hold.served, hold.turn);
-      granted = {std::max(granted.first, free.first), std::max(granted.last, free.last)};
+      const bool joins_fill = hold.filling && sent.first < hold.served.first;
+      const RunTimes free = joins_fill || hold.core == core ? hold.served : delayed_by(hold.served, hold.turn);
+      grant = {{std::max(grant.times.first, free.first), std::max(grant.times.last, free.last)},
+               grant.joins_fill || joins_fill};
       if (hold.core == core) own_fill = std::max(own_fill, free.last);
     }
     hold.lines &= ~lines;
@@ -32,8 +39,8 @@ RunTimes wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent,
   }
   stripe.holds.erase(kept, stripe.holds.end());
   delay.hbm = own_fill - sent.last;
-  delay.address_conflict = granted.last - own_fill;
-  return granted;
+  delay.address_conflict = grant.times.last - own_fill;
+  return grant;
 }
 
 L2Outcome bypass_outcome(const RequestRun& run, Access access) {
@@ -81,14 +88,15 @@ Uncore::Reply Uncore::serve(Requester requester, const Transfer& transfer, const
   const bool bypass = bypasses_[transfer.region.tensor] != 0;
   Stripe& stripe = cache_.touch(transfer.region.tensor, run.stripe);
   Reply reply;
-  const RunTimes granted = wait_for_lines(stripe, requester.core, run.lines, sent, reply.delay);
+  const auto [granted, joins_fill] = wait_for_lines(stripe, requester.core, run.lines, sent, reply.delay);
 
   const L2Outcome outcome = bypass ? bypass_outcome(run, transfer.access) : cache_.access(stripe, run, transfer.access);
   count_outcome(counts, outcome, transfer.access, bypass);
   const RunTimes served = pass_hbm(outcome, run, sent, granted, bypass);
   // A bypassing access fills nothing that another could wait for.
-  stripe.holds.push_back(
-      {run.lines, requester.core, bypass ? granted : served, same_address_turn(timing_, requester.kind, bypass)});
+  stripe.holds.push_back({run.lines, requester.core, bypass ? granted : served,
+                          same_address_turn(timing_, requester.kind, bypass),
+                          !bypass && (joins_fill || outcome.fetched > 0_B)});
 
   reply.arrival = pass_l2(transfer, run, sent, served);
   reply.delay.hbm += served.last - granted.last;

@@ -60,7 +60,7 @@ class SharedSide {
 
   void restart() {
     for (auto& tensor : lines_) {
-      for (Line& line : tensor) line.served = line.open_to_others = {};
+      for (Line& line : tensor) line.filled = line.served = line.open_to_others = {};
     }
     for (SharedServer* server : {&l2_reads_, &l2_writes_, &hbm_}) server->restart();
     hbm_read = hbm_written = {};
@@ -71,7 +71,9 @@ class SharedSide {
     const Access access = transfer.access;
     const bool bypass = tensors_[request.tensor].bypasses_l2;
     Line& line = lines_[request.tensor][request.line];
-    const Cycles granted = std::max(sent, line.last_core == requester.core ? line.served : line.open_to_others);
+    const bool joins_fill = sent < line.filled;
+    const Cycles granted =
+        std::max(sent, joins_fill || line.last_core == requester.core ? line.served : line.open_to_others);
     Cycles time = granted;
 
     Sectors fetched = access == Access::kWrite ? Sectors() : request.sectors & ~line.present;
@@ -84,6 +86,7 @@ class SharedSide {
     const Bytes hbm_load = to_hbm + (fetched.any() ? std::max(bytes_in(fetched), timing_.hbm_burst) : 0_B);
     if (hbm_load > 0_B) time += delay_at(hbm_, sent, hbm_load);
     if (fetched.any()) time += bypass ? timing_.bypass_latency : timing_.fill_latency;
+    if (fetched.any() && !bypass) line.filled = time;
     line.last_core = requester.core;
     line.served = bypass ? granted : time;
     line.open_to_others = line.served + same_address_turn(timing_, requester.kind, bypass);
@@ -102,6 +105,7 @@ class SharedSide {
     Sectors present;
     Sectors dirty;
     int last_core = -1;
+    Cycles filled;
     Cycles served;
     Cycles open_to_others;
     std::list<Line*>::iterator age;

@@ -70,12 +70,12 @@ TEST(Pipes, TheUnitFlagOverlapsFixpipeWithTheMmadsOnBothSides) {
   EXPECT_NEAR(run.task_duration.count, 2 + 1024 + 512, kSharedSlack);
 }
 
-TEST(Launch, EachCoreWaitsForThoseBeforeItToFetchTheStartUpCode) {
+TEST(Launch, StartUpTakesLongerForEachCoreThatFetchesTheSameCode) {
   const Chip chip = round_chip().with("task_overhead_us", 0.5).with("core_start_us", 1).with("code_fetch_share", 0.25);
   const std::vector<Instruction> program{ScalarWork{{400}, ScalarPurpose::kStartUp}, kMmadOf512};
   const RunCounters run = replay(
       chip, {.programs = {listed(aic_number(0), program), listed(aic_number(1), program), listed(aiv_number(0), {})}});
-  EXPECT_EQ(run.cores[0].time(), Cycles{1000 + 400 + 513});
+  EXPECT_EQ(run.cores[0].time(), Cycles{1000 + 400 + 2 * 100 + 513});
   EXPECT_EQ(run.task_duration, Cycles{500 + 1000 + 400 + 2 * 100 + 513});
   EXPECT_EQ(run.critical_path[Cause::kLaunch], Cycles{1700});
 }

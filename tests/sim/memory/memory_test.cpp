@@ -56,13 +56,20 @@ TEST(Latency, AFullWindowPaysATripForEachWindow) {
   EXPECT_NEAR(run.cores[0].busy[Pipe::kMte2].count, 3 * 504 + 256 + 500, kServerSlack);
 }
 
-TEST(AddressConflicts, AFollowerWaitsForTheFillAndThenForItsTurn) {
+TEST(AddressConflicts, FollowersWaitForTheLeadersFill) {
   const std::vector<Instruction> copy{copy_to_l1(wide_rows(0, 64))};
   const RunCounters run = run_programs(round_chip(), {copy, copy, copy});
   EXPECT_EQ(run.hbm_read, 32_KiB);
   EXPECT_EQ(run.cores[0].conflict_stall, Cycles{0});
-  EXPECT_NEAR(run.cores[1].conflict_stall.count, 300 + 100, kServerSlack);
-  EXPECT_NEAR(run.cores[2].conflict_stall_by_tensor[0].count, 300 + 200, kServerSlack);
+  EXPECT_NEAR(run.cores[1].conflict_stall.count, 300, kServerSlack);
+  EXPECT_NEAR(run.cores[2].conflict_stall_by_tensor[0].count, 300, kServerSlack);
+}
+
+TEST(AddressConflicts, CoresTakeTurnsAtALineThatIsPresent) {
+  const std::vector<Instruction> copy{copy_to_l1(wide_rows(0, 64))};
+  const RunCounters run = run_programs(round_chip(), {copy, copy, copy}, resident_tensor());
+  EXPECT_NEAR(run.cores[1].conflict_stall.count, 100, kServerSlack);
+  EXPECT_NEAR(run.cores[2].conflict_stall.count, 200, kServerSlack);
 }
 
 TEST(AddressConflicts, DifferentBytesOfOneLineConflict) {

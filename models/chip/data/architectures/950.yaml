@@ -16,7 +16,7 @@ l1_to_l0b_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit c
 l0c_to_gm_bytes_per_cycle: {value: 93, origin: derived, source: msKPP bandwidth curves}
 l0c_to_ub_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit cube instruction tables}
 gm_to_l1_bytes_per_cycle: {value: 121, origin: derived, source: msKPP bandwidth curves}
-nd_to_nz_bytes_per_cycle: {value: 90, origin: fitted, range: [75, 121], source: msKPP bandwidth curves}
+nd_to_nz_bytes_per_cycle: {value: 100, origin: fitted, range: [75, 121], source: msKPP bandwidth curves}
 gm_to_ub_bytes_per_cycle: {value: 61, origin: derived, source: msKPP bandwidth curves}
 ub_to_gm_bytes_per_cycle: {value: 47, origin: derived, source: msKPP bandwidth curves}
 l1_to_bias_table_bytes_per_cycle: {value: 32, origin: documented, source: asc-devkit cube instruction tables}
@@ -25,22 +25,22 @@ copy_out_cycles: {value: 278, origin: derived, source: msKPP bandwidth curves}
 fixpipe_cycles: {value: 136, origin: derived, source: msKPP bandwidth curves}
 read_request_cycles: {value: 1, origin: assumed, source: one request a cycle}
 write_request_cycles: {value: 2, origin: assumed, source: an address and a data beat}
-requests_in_flight: {value: 200, origin: fitted, range: [96, 384], source: msKPP bandwidth curves}
+requests_in_flight: {value: 256, origin: fitted, range: [96, 384], source: msKPP bandwidth curves}
 hbm_efficiency: {value: 0.995, origin: fitted, range: [0.95, 1], source: asc-devkit examples}
 hbm_burst_bytes: {value: 128, origin: derived, source: asc-devkit examples}
-hbm_queueing_cycles: {value: 10, origin: fitted, range: [0, 120], source: asc-devkit examples}
-l2_bytes_per_cycle_per_aic: {value: 100, origin: fitted, range: [80, 120], source: asc-devkit examples}
+hbm_queueing_cycles: {value: 5, origin: fitted, range: [0, 60], source: asc-devkit examples}
+l2_bytes_per_cycle_per_aic: {value: 92, origin: fitted, range: [80, 120], source: asc-devkit examples}
 l2_write_bytes_per_cycle_per_aic: {value: 100, origin: documented, source: CANN platform files}
 l2_queueing_cycles: {value: 5, origin: fitted, range: [0, 60], source: asc-devkit examples}
 l2_hit_cycles: {value: 220, origin: fitted, range: [140, 400], source: msKPP bandwidth curves}
-l2_fill_cycles: {value: 350, origin: fitted, range: [150, 600], source: asc-devkit examples}
+l2_fill_cycles: {value: 380, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_bypass_cycles: {value: 350, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_fills_whole_lines: {value: 0, origin: derived, source: asc-devkit examples}
-same_address_cycles: {value: 50, origin: fitted, range: [2, 400], source: asc-devkit examples}
-aic_bypass_same_address_cycles: {value: 400, origin: fitted, range: [2, 1200], source: asc-devkit examples}
+same_address_cycles: {value: 100, origin: fitted, range: [2, 400], source: asc-devkit examples}
+aic_bypass_same_address_cycles: {value: 800, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 aiv_bypass_same_address_cycles: {value: 50, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 l2_stride_aliasing: {value: 0, origin: assumed, source: no measurement shows it}
-misaligned_request_bytes: {value: 880, origin: fitted, range: [512, 4096], source: asc-devkit examples}
+misaligned_request_bytes: {value: 950, origin: fitted, range: [512, 4096], source: asc-devkit examples}
 queue_depth: {value: 32, origin: assumed, source: taken from A2}
 flag_cycles: {value: 6, origin: derived, source: asc-devkit examples}
 cross_core_flag_cycles: {value: 50, origin: assumed, source: inside a core group}
@@ -55,14 +55,14 @@ vector_binary_cycles: {value: 0.5, origin: derived, source: 'asc-devkit vector t
 vector_exp_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 vector_div_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 task_overhead_us: {value: 0.8, origin: derived, source: asc-devkit examples}
-core_start_us: {value: 0.7, origin: assumed, source: empty kernels take 1.1 to 1.5 us}
-code_fetch_share: {value: 0.08, origin: assumed, source: taken from A2}
+core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
+code_fetch_share: {value: 0.05, origin: assumed, source: taken from A2}
 basic_start_up_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 basic_call_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_tile_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_copy_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_step_cycles: {value: 35, origin: fitted, range: [5, 120], source: asc-devkit examples}
-norm_start_up_cycles: {value: 3000, origin: assumed, source: taken from A2}
+norm_start_up_cycles: {value: 2500, origin: assumed, source: taken from A2}
 norm_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_copy_cycles: {value: 100, origin: assumed, source: in proportion to the fitted costs}
@@ -72,14 +72,14 @@ norm_constant_call_cycles: {value: 200, origin: assumed, source: in proportion t
 norm_constant_tile_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_copy_cycles: {value: 70, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_step_cycles: {value: 150, origin: assumed, source: in proportion to the fitted costs}
-mdl_start_up_cycles: {value: 2800, origin: assumed, source: taken from A2}
+mdl_start_up_cycles: {value: 2500, origin: assumed, source: taken from A2}
 mdl_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 mdl_tile_cycles: {value: 800, origin: assumed, source: taken from A2}
 mdl_copy_cycles: {value: 400, origin: fitted, range: [50, 600], source: asc-devkit examples}
 mdl_step_cycles: {value: 40, origin: fitted, range: [10, 250], source: asc-devkit examples}
-mdl_constant_start_up_cycles: {value: 1000, origin: assumed, source: taken from A2}
+mdl_constant_start_up_cycles: {value: 600, origin: assumed, source: taken from A2}
 mdl_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
-mdl_constant_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
+mdl_constant_tile_cycles: {value: 600, origin: assumed, source: taken from A2}
 mdl_constant_copy_cycles: {value: 220, origin: assumed, source: in proportion to the fitted costs}
 mdl_constant_step_cycles: {value: 45, origin: fitted, range: [10, 250], source: asc-devkit examples}
 catlass_start_up_cycles: {value: 600, origin: assumed, source: in proportion to the fitted costs}
@@ -87,7 +87,7 @@ catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the 
 catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
 catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}
 catlass_step_cycles: {value: 80, origin: assumed, source: in proportion to the fitted costs}
-kfc_start_up_cycles: {value: 1000, origin: assumed, source: taken from A2}
+kfc_start_up_cycles: {value: 500, origin: assumed, source: taken from A2}
 kfc_post_cycles: {value: 100, origin: assumed, source: sixteen stores and their set-up}
-kfc_decode_cycles: {value: 150, origin: assumed, source: taken from A2}
+kfc_decode_cycles: {value: 100, origin: assumed, source: taken from A2}
 epilogue_tile_cycles: {value: 30, origin: derived, source: asc-devkit examples}

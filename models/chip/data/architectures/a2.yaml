@@ -26,21 +26,21 @@ fixpipe_cycles: {value: 85, origin: derived, source: msKPP bandwidth curves}
 read_request_cycles: {value: 1, origin: assumed, source: one request a cycle}
 write_request_cycles: {value: 2, origin: assumed, source: an address and a data beat}
 requests_in_flight: {value: 64, origin: fitted, range: [48, 128], source: msKPP bandwidth curves}
-hbm_efficiency: {value: 0.83, origin: fitted, range: [0.78, 0.9], source: asc-devkit examples}
+hbm_efficiency: {value: 0.82, origin: fitted, range: [0.8, 0.87], source: asc-devkit examples}
 hbm_burst_bytes: {value: 180, origin: fitted, range: [128, 256], source: asc-devkit examples}
-hbm_queueing_cycles: {value: 20, origin: fitted, range: [0, 120], source: asc-devkit examples}
-l2_bytes_per_cycle_per_aic: {value: 135, origin: fitted, range: [94, 150], source: asc-devkit examples}
+hbm_queueing_cycles: {value: 10, origin: fitted, range: [0, 60], source: asc-devkit examples}
+l2_bytes_per_cycle_per_aic: {value: 130, origin: fitted, range: [94, 150], source: asc-devkit examples}
 l2_write_bytes_per_cycle_per_aic: {value: 86, origin: documented, source: CANN platform files}
 l2_queueing_cycles: {value: 5, origin: fitted, range: [0, 60], source: asc-devkit examples}
-l2_hit_cycles: {value: 205, origin: fitted, range: [140, 280], source: msKPP bandwidth curves}
+l2_hit_cycles: {value: 210, origin: fitted, range: [140, 280], source: msKPP bandwidth curves}
 l2_fill_cycles: {value: 400, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_bypass_cycles: {value: 270, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_fills_whole_lines: {value: 1, origin: derived, source: asc-devkit examples}
-same_address_cycles: {value: 100, origin: fitted, range: [2, 400], source: asc-devkit examples}
+same_address_cycles: {value: 180, origin: fitted, range: [2, 400], source: asc-devkit examples}
 aic_bypass_same_address_cycles: {value: 400, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 aiv_bypass_same_address_cycles: {value: 700, origin: fitted, range: [2, 1200], source: asc-devkit examples}
-l2_stride_aliasing: {value: 0.1, origin: fitted, range: [0, 0.5], source: asc-devkit examples}
-misaligned_request_bytes: {value: 2100, origin: fitted, range: [512, 4096], source: asc-devkit examples}
+l2_stride_aliasing: {value: 0.3, origin: fitted, range: [0, 1], source: asc-devkit examples}
+misaligned_request_bytes: {value: 2200, origin: fitted, range: [512, 4096], source: asc-devkit examples}
 queue_depth: {value: 32, origin: documented, source: asc-devkit hardware constraints}
 flag_cycles: {value: 6, origin: derived, source: asc-devkit examples}
 cross_core_flag_cycles: {value: 300, origin: assumed, source: about one trip through the interconnect}
@@ -55,14 +55,14 @@ vector_binary_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tab
 vector_exp_cycles: {value: 2, origin: documented, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 vector_div_cycles: {value: 4, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 task_overhead_us: {value: 0.6, origin: derived, source: asc-devkit examples}
-core_start_us: {value: 0.7, origin: assumed, source: empty kernels take 1.1 to 1.5 us}
-code_fetch_share: {value: 0.08, origin: fitted, range: [0, 0.2], source: asc-devkit examples}
+core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
+code_fetch_share: {value: 0.05, origin: fitted, range: [0, 0.2], source: asc-devkit examples}
 basic_start_up_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 basic_call_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_tile_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_copy_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_step_cycles: {value: 40, origin: fitted, range: [5, 120], source: asc-devkit examples}
-norm_start_up_cycles: {value: 3000, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
+norm_start_up_cycles: {value: 2500, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
 norm_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_copy_cycles: {value: 100, origin: assumed, source: in proportion to the fitted costs}
@@ -72,14 +72,14 @@ norm_constant_call_cycles: {value: 200, origin: assumed, source: in proportion t
 norm_constant_tile_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_copy_cycles: {value: 70, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_step_cycles: {value: 150, origin: assumed, source: in proportion to the fitted costs}
-mdl_start_up_cycles: {value: 2800, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
+mdl_start_up_cycles: {value: 2500, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
 mdl_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 mdl_tile_cycles: {value: 800, origin: fitted, range: [100, 2000], source: asc-devkit examples}
 mdl_copy_cycles: {value: 280, origin: fitted, range: [50, 500], source: asc-devkit examples}
 mdl_step_cycles: {value: 110, origin: fitted, range: [20, 250], source: asc-devkit examples}
-mdl_constant_start_up_cycles: {value: 1000, origin: fitted, range: [300, 6000], source: asc-devkit examples}
+mdl_constant_start_up_cycles: {value: 600, origin: fitted, range: [100, 6000], source: asc-devkit examples}
 mdl_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
-mdl_constant_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
+mdl_constant_tile_cycles: {value: 600, origin: fitted, range: [100, 2000], source: asc-devkit examples}
 mdl_constant_copy_cycles: {value: 180, origin: assumed, source: in proportion to the fitted costs}
 mdl_constant_step_cycles: {value: 90, origin: fitted, range: [20, 250], source: asc-devkit examples}
 catlass_start_up_cycles: {value: 600, origin: assumed, source: in proportion to the fitted costs}
@@ -87,7 +87,7 @@ catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the 
 catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
 catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}
 catlass_step_cycles: {value: 80, origin: assumed, source: in proportion to the fitted costs}
-kfc_start_up_cycles: {value: 1000, origin: fitted, range: [100, 4000], source: asc-devkit examples}
+kfc_start_up_cycles: {value: 500, origin: fitted, range: [100, 4000], source: asc-devkit examples}
 kfc_post_cycles: {value: 100, origin: assumed, source: sixteen stores and their set-up}
-kfc_decode_cycles: {value: 150, origin: fitted, range: [30, 900], source: asc-devkit examples}
+kfc_decode_cycles: {value: 100, origin: fitted, range: [30, 300], source: asc-devkit examples}
 epilogue_tile_cycles: {value: 30, origin: derived, source: asc-devkit examples}
