@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t kTrialsPerBatch = 16;
 constexpr std::size_t kSeedTrials = 48;
 constexpr std::size_t kClimbers = 3;
+constexpr std::size_t kBoundsPerTrial = 10;  // A pass for a lower bound costs about a tenth of a simulation.
 
 constexpr const char* kBreaksARule = "they overflow a buffer or break a rule of the template";
 constexpr const char* kSameKernel = "they come to the same kernel as another";
@@ -51,6 +52,14 @@ std::string kernel_identity(const MatmulJob& job) {
 
 TuningSearch::TuningSearch(const Scenario& scenario, const TuneOptions& options)
     : scenario_(scenario), options_(options), space_(scenario) {}
+
+void TuningSearch::begin_with(const Plan& baseline, Microseconds duration) {
+  ++outside_candidates_;
+  queue(std::get<MatmulSpec>(baseline.scenario.workload), std::nullopt);
+  trials_ = std::exchange(batch_, {});
+  trials_.at(0).lower_bound = lower_bound(baseline) / scenario_.chip.clock;
+  trials_.at(0).duration = duration;
+}
 
 void TuningSearch::try_all(std::span<const MatmulSpec> specs) {
   outside_candidates_ += specs.size();
@@ -197,6 +206,7 @@ void TuningSearch::simulate_batch(bool obeys_deadline) {
       ++dropped_[kBudgetSpent];
     } else if (!outcome.done() || outcome.bytes.empty()) {
       ++dropped_[outcome.done() ? kCannotWin : "they could not be simulated"];
+      ++fruitless_jobs_;
     } else {
       std::size_t length = 0;
       trial.lower_bound = {std::stod(outcome.bytes, &length)};
@@ -216,7 +226,7 @@ void TuningSearch::drop_rest_of(std::size_t split, const std::string& reason) {
 
 bool TuningSearch::is_spent() const {
   const Deadline& deadline = options_.pool.deadline;
-  return trials_.size() + batch_.size() >= options_.trials ||
+  return trials_.size() + batch_.size() + fruitless_jobs_ / kBoundsPerTrial >= options_.trials ||
          (deadline && std::chrono::steady_clock::now() >= *deadline);
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "models/plan.h"
 #include "models/results/tuning.h"
 #include "sim/studies/tuning/space.h"
 #include "sim/studies/tuning/tune.h"
@@ -22,6 +23,7 @@ class TuningSearch {
 
   TuningSearch(const Scenario& scenario, const TuneOptions& options);
 
+  void begin_with(const Plan& baseline, Microseconds duration);
   // Simulates kernels from outside the space, whatever the budget.
   void try_all(std::span<const MatmulSpec> specs);
   void run();
@@ -63,6 +65,7 @@ class TuningSearch {
   std::vector<Trial> trials_;
   std::map<std::string, std::size_t> dropped_;
   std::size_t outside_candidates_ = 0;
+  std::size_t fruitless_jobs_ = 0;
   Microseconds time_to_beat_ = kNoTime;  // That of the last of the best few.
   std::optional<Microseconds> least_untried_bound_;
 };

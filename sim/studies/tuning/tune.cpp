@@ -19,9 +19,8 @@ std::string product_text(const Scenario& scenario) {
   return to_yaml(bare);
 }
 
-// The scenario's own kernel, then the user's.
-std::vector<MatmulSpec> outside_kernels(const Scenario& scenario, const std::vector<Scenario>& candidates) {
-  std::vector<MatmulSpec> specs{std::get<MatmulSpec>(scenario.workload)};
+std::vector<MatmulSpec> users_kernels(const Scenario& scenario, const std::vector<Scenario>& candidates) {
+  std::vector<MatmulSpec> specs;
   for (const Scenario& candidate : candidates) {
     if (product_text(candidate) != product_text(scenario)) {
       candidate.source.refuse("matmul", "this candidate is not the product that is being tuned",
@@ -66,11 +65,13 @@ std::vector<TuningChange> priced_changes(const Result& baseline, const Result& w
 
 Tuning tune(const Scenario& scenario, const TuneOptions& options) {
   TuningSearch search(scenario, options);
-  const std::vector<MatmulSpec> outside = outside_kernels(scenario, options.candidates);
+  const std::vector<MatmulSpec> users = users_kernels(scenario, options.candidates);
   Tuning tuning;
-  tuning.baseline.result = simulate(scenario);
+  const Plan baseline = plan(scenario);
+  tuning.baseline.result = simulate(baseline);
   tuning.baseline.label = kernel_label(std::get<MatmulSpec>(tuning.baseline.result.scenario.workload));
-  search.try_all(outside);
+  search.begin_with(baseline, tuning.baseline.result.duration());
+  search.try_all(users);
   search.run();
   search.account(tuning);
   for (const TuningSearch::Trial* trial : search.best(options.top))

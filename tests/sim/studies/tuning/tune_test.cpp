@@ -1,0 +1,134 @@
+#include "sim/studies/tuning/tune.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "models/scenario/document.h"
+#include "models/scenario/writer.h"
+#include "plots/terminal/tuning_text.h"
+#include "plots/text/vendor_code.h"
+#include "sim/simulate.h"
+#include "sim/studies/tuning/space.h"
+#include "tests/support/paths.h"
+
+namespace cubesim {
+namespace {
+
+const MatmulSpec& winner_of(const Tuning& tuning) {
+  return std::get<MatmulSpec>(tuning.best.front().result.scenario.workload);
+}
+
+std::size_t dropped_for(const Tuning& tuning, const std::string& words) {
+  std::size_t count = 0;
+  for (const DroppedCandidates& dropped : tuning.dropped)
+    count += dropped.reason.find(words) != std::string::npos ? dropped.count : 0;
+  return count;
+}
+
+// Few cores and a slow cube, so that the bounds are tight enough to prune.
+Scenario small_search(const std::string& sections) {
+  return parse_scenario("chip: {base: 910B1, cube_fp16_k_per_cycle: 1}\nmatmul: {m: 96, n: 128, k: 512}\n" + sections);
+}
+
+TEST(Tune, FindsTheSameBestAsTryingEverything) {
+  for (const char* sections :
+       {"tiling: {cores: 4, step_ka: 2, step_kb: 2}\nschedule: {unit_flag: true, l2_tiling: false}",
+        "tiling: {cores: 4, base: [32, 64, 64]}\nschedule: {unit_flag: true, l2_tiling: false, k_stagger: false}",
+        "tiling: {cores: 3, step_ka: 1}\nschedule: {template: catlass, unit_flag: true, l2_tiling: false, preload: "
+        "true}"}) {
+    const Scenario scenario = small_search(sections);
+    const TuningSpace space(scenario);
+    Microseconds best = simulate(scenario).duration();
+    for (std::size_t index = 0; index < space.size(); ++index) {
+      Scenario candidate = scenario;
+      candidate.workload = space.candidate(index);
+      try {
+        best = std::min(best, simulate(candidate).duration());
+      } catch (const InputError&) {
+        continue;  // The space holds candidates that overflow a buffer.
+      }
+    }
+
+    const Tuning tuning = tune(scenario, {.trials = space.size() + 1, .top = 1});
+    EXPECT_EQ(tuning.best.front().result.duration(), best) << sections;
+    EXPECT_TRUE(tuning.is_exhaustive);
+    EXPECT_EQ(tuning.lower_bound, best);
+    EXPECT_GT(dropped_for(tuning, "lower bound"), 0) << sections;
+    EXPECT_EQ(tuning.trials.size() + dropped_for(tuning, ""), tuning.candidates);
+  }
+}
+
+TEST(Tune, IsNoSlowerThanTheVendorsStaggeredKernel) {
+  const Tuning tuning = tune(read_scenarios(source_path("scenarios/minimal.yaml")).at(0), {.trials = 16, .top = 1});
+  const Result vendors =
+      simulate(parse_scenario("chip: 910B1\nmatmul: {m: 768, n: 2048, k: 6144}\nschedule: {k_stagger: true}\n"
+                              "tiling: {single_core: [128, 512, 6144], base: [128, 256, 64], step_ka: 4, step_kb: 4}"));
+  EXPECT_LE(tuning.best.front().result.duration(), vendors.duration());
+  EXPECT_FALSE(tuning.is_exhaustive);
+  EXPECT_LT(tuning.lower_bound, tuning.best.front().result.duration());
+  EXPECT_EQ(tuning.trials.size() + dropped_for(tuning, ""), tuning.candidates);
+}
+
+TEST(Tune, KeepsWhatTheScenarioGives) {
+  const Tuning tuning =
+      tune(small_search("tiling: {base: [32, 32, 32], step_ka: 1}\nschedule: {k_stagger: false, unit_flag: false}"),
+           {.trials = 60, .top = 60});
+  for (const TunedKernel& kernel : tuning.best) {
+    const auto& spec = std::get<MatmulSpec>(kernel.result.scenario.workload);
+    EXPECT_EQ(spec.tiling.base, (Mnk{32, 32, 32}));
+    EXPECT_EQ(spec.tiling.step_ka, 1);
+    EXPECT_FALSE(spec.schedule.k_stagger);
+    EXPECT_EQ(spec.schedule.unit_flag, false);
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(tuning.best, {},
+                                     [](const TunedKernel& kernel) { return kernel.result.duration().count; }));
+}
+
+TEST(Tune, GivesTheSameTextOnAnyNumberOfWorkers) {
+  const Scenario scenario = small_search("");
+  EXPECT_EQ(tuning_text(tune(scenario, {.trials = 80, .pool = {.workers = 1}}), 0),
+            tuning_text(tune(scenario, {.trials = 80, .pool = {.workers = 3}}), 0));
+}
+
+TEST(Tune, TriesTheUsersCandidatesWhateverTheBudgetAndPricesEachChange) {
+  const Scenario scenario = small_search("tiling: {cores: 1}");
+  const Scenario candidate = small_search("tiling: {cores: 6, base: [32, 64, 64]}\nschedule: {constant_tiling: true}");
+  const Tuning tuning =
+      tune(scenario, {.candidates = {candidate}, .pool = {.deadline = std::chrono::steady_clock::now()}});
+
+  EXPECT_EQ(tuning.trials.size(), 2);
+  EXPECT_EQ(winner_of(tuning).tiling.cores, 6);
+  EXPECT_EQ(simulate(parse_scenario(to_yaml(tuning.best.front().result.scenario))).duration(),
+            simulate(candidate).duration());
+  ASSERT_GE(tuning.changes.size(), 2);
+  EXPECT_THAT(tuning.changes.front().description, testing::StartsWith("cores: 6"));
+  EXPECT_EQ(tuning.changes.back().description, "constant_tiling: true");
+  EXPECT_EQ(tuning.changes.front().before, tuning.baseline.result.duration());
+  EXPECT_EQ(tuning.changes.back().after, tuning.best.front().result.duration());
+}
+
+TEST(Tune, RefusesAnotherProductAsACandidateAndAWorkloadWithoutATiling) {
+  const Scenario other = parse_scenario("chip: 910B1\nmatmul: {m: 16, n: 16, k: 16}");
+  EXPECT_THROW(tune(small_search(""), {.candidates = {other}}), InputError);
+  EXPECT_THROW(tune(parse_scenario("chip: 910B1\ncopy: {tensor: {shape: [64, 64]}, tile: [1, 64]}")), InputError);
+}
+
+TEST(VendorCode, NamesTheFieldsAndFlagsAsTheVendorDoes) {
+  const auto code = [](const std::string& sections) {
+    const Scenario resolved =
+        plan(parse_scenario("chip: 910B1\nmatmul: {m: 768, n: 2048, k: 6144}\n" + sections)).scenario;
+    return vendor_code(std::get<MatmulSpec>(resolved.workload), resolved.chip);
+  };
+  using testing::HasSubstr;
+  EXPECT_THAT(code("schedule: {k_stagger: true}"),
+              testing::AllOf(HasSubstr("tiling.usedCoreNum = 24;"), HasSubstr("singleCoreN = 512;"),
+                             HasSubstr("tiling.stepKa = 4;"), HasSubstr("CFG_MDL"),
+                             HasSubstr("enableKdimReorderLoad = true"), HasSubstr("ASCENDC_CUBE_ONLY")));
+  EXPECT_THAT(code("schedule: {mode: kfc}"), HasSubstr("tiling.usedCoreNum = 48;"));
+  EXPECT_THAT(code("schedule: {template: catlass, swizzle: {offset: 3, direction: 1}}"),
+              testing::AllOf(HasSubstr("L1TileShape = GemmShape<128, 256, 256>"), HasSubstr("Swizzle<3, 1>")));
+}
+
+}  // namespace
+}  // namespace cubesim
