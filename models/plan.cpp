@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/kernel/kernel.h"
 #include "models/schedules/copy.h"
 #include "models/schedules/matmul.h"
 #include "models/schedules/rules.h"
@@ -20,7 +21,7 @@ Workload planned_workload(Scenario& scenario, Findings& findings) {
   }
   if (auto* copy = std::get_if<CopySpec>(&scenario.workload))
     return copy_workload(*copy, scenario.chip, scenario.source);
-  scenario.source.refuse("kernel", "this workload is not supported yet", "");
+  return compile_kernel(std::get<KernelSpec>(scenario.workload), scenario.chip);
 }
 
 void set_initial_l2(const Scenario& scenario, Workload& workload, Findings& findings) {

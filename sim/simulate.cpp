@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/input/limits.h"
+#include "sim/checks/checks.h"
 #include "sim/trust/record.h"
 
 namespace cubesim {
@@ -19,6 +20,10 @@ Result simulate(const Scenario& scenario, const RunOptions& options) { return si
 Result simulate(const Plan& planned, const RunOptions& options) {
   check_instruction_limit(planned);
   Result result{.scenario = planned.scenario, .tensors = planned.workload.tensors, .warnings = planned.warnings};
+  if (const auto* kernel = std::get_if<KernelSpec>(&planned.scenario.workload)) {
+    const std::vector<std::string> found = check_workload(planned.scenario.chip, planned.workload, {.source = kernel});
+    result.warnings.insert(result.warnings.end(), found.begin(), found.end());
+  }
   result.counters = replay(planned.scenario.chip, planned.workload, options);
   result.summary = summarize(planned.scenario.chip, result.counters);
   if (auto warning = validated_record().warning_for(planned.scenario)) result.warnings.push_back(std::move(*warning));
