@@ -16,9 +16,9 @@ std::span<const Command> commands() {
 
       calibrate_command(),
 
-      // import_command(),
+      import_command(),
 
-      // expand_command(),
+      expand_command(),
 
       chips_command(),
   };

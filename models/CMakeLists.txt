@@ -11,3 +11,6 @@ target_sources(cubesim_models PRIVATE builtin_files.cpp)
 set_source_files_properties(builtin_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 cubesim_always_optimise(schedules/cube/*.cpp schedules/templates/*.cpp schedules/copy.cpp)
+
+find_library(CSV_LIBRARY csv REQUIRED)
+target_link_libraries(cubesim_models PRIVATE ${CSV_LIBRARY})

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <istream>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,11 +32,14 @@ struct SkippedRows {
   std::int64_t rows = 0;
 };
 
+std::string skipped_text(const SkippedRows& skipped);  // "3 rows from line 7: REASON"
+
 struct Profile {
   std::vector<ProfiledMatmul> matmuls;  // In the order of their first rows.
   std::vector<SkippedRows> skipped;
-  std::int64_t other_rows = 0;  // Launches of other operators.
-  Microseconds total_time;      // Of every launch.
+  std::int64_t other_rows = 0;     // Launches of other operators.
+  Microseconds total_time;         // Of every launch.
+  std::optional<Gigahertz> clock;  // As the cycle counts imply it.
 };
 
 // Streams the file, so memory does not grow with its rows. Throws InputError if it is no such profile, or has no Matmul

@@ -1,0 +1,24 @@
+// A profile's Matmuls as measured scenarios for one chip.
+#pragma once
+
+#include "models/profile/profile.h"
+
+namespace cubesim {
+
+struct ImportedMatmul {
+  Scenario scenario;
+  std::int64_t launches = 0;
+  Microseconds measured;    // The median of its launches.
+  Microseconds total_time;  // Their sum.
+};
+
+struct Import {
+  std::vector<ImportedMatmul> matmuls;  // Each can be planned, and has a name of its own.
+  std::vector<SkippedRows> skipped;     // With those that the chip cannot run.
+  std::vector<std::string> warnings;
+};
+
+// Throws InputError if the chip can run none.
+Import import_scenarios(const Profile& profile, const Chip& chip, Confidence confidence);
+
+}  // namespace cubesim

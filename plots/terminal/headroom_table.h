@@ -1,0 +1,12 @@
+// A profile's Matmuls, ranked by the time that could be won.
+#pragma once
+
+#include <string>
+
+#include "models/results/headroom.h"
+
+namespace cubesim {
+
+std::string headroom_text(const HeadroomRanking& ranking, Microseconds profile_time);
+
+}  // namespace cubesim
