@@ -23,6 +23,8 @@ foreach(folder IN LISTS test_folders)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endforeach()
 
+add_test(NAME ReportsSlow.OpenInChromium COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/reports_test.js $<TARGET_FILE:cubesim>)
+
 if(CUBESIM_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   add_subdirectory(fuzz)
 endif()

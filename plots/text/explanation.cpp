@@ -46,15 +46,19 @@ std::string memory_limit(const Result& result, Cause mover) {
 // A part that moves against the whole is named too when it takes back much of the change.
 std::string path_change(const Result& baseline, const Result& other, Cause cause) {
   const auto change = [&](Cause part) { return path_time(other, part) - path_time(baseline, part); };
-  const auto phrase = [&](Cause part) {
-    return fmt::format("the time spent {} {} from {} to {}", meaning_of(part),
-                       change(part).count < 0 ? "falls" : "rises", to_text(path_time(baseline, part)),
-                       to_text(path_time(other, part)));
+  const auto from_to = [&](Cause part) {
+    return fmt::format("from {} to {}", to_text(path_time(baseline, part)), to_text(path_time(other, part)));
   };
   const auto taken_back = [&](Cause part) { return -ratio(change(part), change(cause)); };
   const Cause opposite = std::ranges::max(kCauses, {}, taken_back);
-  return fmt::format(" On the critical path, {}{}.", phrase(cause),
-                     taken_back(opposite) > 0.25 ? ", while " + phrase(opposite) : "");
+  const bool falls = change(cause).count < 0;
+  std::string text = fmt::format(" On the critical path, the time spent {} {} {}.", meaning_of(cause),
+                                 falls ? "falls" : "rises", from_to(cause));
+  if (taken_back(opposite) > 0.25) {
+    text += fmt::format(" Some of that {} {} ({}).", falls ? "now goes to" : "used to go to", meaning_of(opposite),
+                        from_to(opposite));
+  }
+  return text;
 }
 
 std::string traffic_change(const Result& baseline, const Result& other) {
@@ -83,8 +87,8 @@ std::string_view meaning_of(Cause cause) {
 
 std::string_view mechanism_of(Cause cause) {
   constexpr PerCause<std::string_view> kMechanisms{{
-      "Starting and ending a task costs the same whatever it computes, so only more work in each task lowers its "
-      "share.",
+      "Every core that takes part has to be started, whatever it then computes. A short kernel gains from starting "
+      "fewer cores, or from more work in each task.",
       "One scalar unit in each core works out addresses and issues every instruction. When that takes longer than the "
       "instructions do, the other pipes starve. Fewer, larger steps and a tiling known at compile time shorten it.",
       "Each core loads through its own port, which has a fixed width and is slower for short or unaligned rows. Larger "

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/scenario/names.h"
 #include "plots/figures.h"
 #include "plots/units_text.h"
 
@@ -19,9 +20,9 @@ struct Phrases {
   }
 };
 
-template <typename Enum>
-std::string word_for(Enum value, std::initializer_list<const char*> words) {
-  return words.begin()[static_cast<std::size_t>(value)];
+template <std::size_t Size, typename Enum>
+std::string word_for(Enum value, const scenario_names::List<Size>& names) {
+  return std::string(scenario_names::name_in(names, value));
 }
 
 std::string operand_phrase(char name, const Operand& operand) {
@@ -42,7 +43,7 @@ std::string product_phrases(const MatmulSpec& matmul) {
 std::string tiling_phrases(const Tiling& tiling) {
   return fmt::format("cores {}, single_core {}, base {}, iterate_order {}", tiling.cores.value_or(0),
                      to_text(tiling.single_core.value_or(Mnk{})), to_text(tiling.base.value_or(Mnk{})),
-                     word_for(tiling.iterate_order.value_or(Axis::kM), {"m", "n"}));
+                     word_for(tiling.iterate_order.value_or(Axis::kM), scenario_names::kAxes));
 }
 
 std::string buffering_phrases(const Tiling& tiling) {
@@ -54,10 +55,10 @@ std::string buffering_phrases(const Tiling& tiling) {
 
 std::string schedule_phrases(const Schedule& schedule) {
   Phrases phrases{schedule.template_name.value_or("")};
-  phrases.add(word_for(schedule.mode, {"cube_only", "kfc", "dual_master"}));
+  phrases.add(word_for(schedule.mode, scenario_names::kModes));
   phrases.add(fmt::format("aiv_per_aic {}", schedule.aiv_per_aic),
               schedule.mode != Mode::kCubeOnly || schedule.epilogue != Epilogue::kNone);
-  phrases.add("ibshare " + word_for(schedule.ibshare, {"", "a", "b", "ab"}), schedule.ibshare != IbShare::kNone);
+  phrases.add("ibshare " + word_for(schedule.ibshare, scenario_names::kIbShares), schedule.ibshare != IbShare::kNone);
   phrases.add("iterate tile", schedule.iterate == Iterate::kTile);
   phrases.add("async", schedule.async);
   phrases.add("k_stagger", schedule.k_stagger);
@@ -70,8 +71,8 @@ std::string schedule_phrases(const Schedule& schedule) {
   }
   phrases.add("unit_flag", schedule.unit_flag.value_or(false));
   phrases.add("constant_tiling", schedule.constant_tiling);
-  phrases.add("preload" + word_for(schedule.preload, {"", " m", " n", ""}), schedule.preload != Preload::kOff);
-  phrases.add("epilogue " + word_for(schedule.epilogue, {"", "gelu", "leaky_relu", "add"}),
+  phrases.add("preload " + word_for(schedule.preload, scenario_names::kPreloads), schedule.preload != Preload::kOff);
+  phrases.add("epilogue " + word_for(schedule.epilogue, scenario_names::kEpilogues),
               schedule.epilogue != Epilogue::kNone);
   return phrases.text;
 }
@@ -79,7 +80,7 @@ std::string schedule_phrases(const Schedule& schedule) {
 std::string copy_phrases(const CopySpec& copy) {
   Phrases phrases{fmt::format("{}x{} {} in tiles of {}x{}", copy.rows, copy.cols, name_of(copy.dtype), copy.tile_rows,
                               copy.tile_cols)};
-  phrases.add(word_for(copy.sharing, {"partitioned", "same_order", "rotated"}));
+  phrases.add(word_for(copy.sharing, scenario_names::kSharings));
   phrases.add(fmt::format("repeats {}", copy.repeats), copy.repeats > 1);
   phrases.add(fmt::format("column_groups {}", copy.column_groups), copy.column_groups > 1);
   phrases.add("bypassing L2", copy.bypasses_l2);

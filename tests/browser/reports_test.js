@@ -22,10 +22,7 @@ const REPORTS = {
   cut: { words: ["run", "one.yaml", "--trace-limit", "200"], charts: RUN_CHARTS },
   several: { words: ["run", "two.yaml"], charts: [...RUN_CHARTS, ...RUN_CHARTS] },
   sweep: { words: ["sweep", "two.yaml", "--vary", "matmul.k=0,128,256"], charts: ["sweep-curves", "sweep-heat-map"] },
-  tune: {
-    words: ["tune", "one.yaml", "--set", "matmul={m: 64, n: 64, k: 64}", "--set", "tiling.cores=1"],
-    charts: ["critical-path", "search", "roofline"],
-  },
+  tune: { words: ["tune", "one.yaml", "--trials", "8"], charts: ["critical-path", "search", "roofline"] },
   validate: { words: ["validate", "two.yaml"], charts: ["predicted-against-measured", "errors", "group-errors"] },
 };
 

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "models/input/text.h"
+#include "tests/support/paths.h"
 #include "tests/support/recorded_runs.h"
 
 namespace cubesim {
@@ -26,6 +28,16 @@ TEST(ResultJson, HoldsTheSummaryThePathAndTheStalls) {
 TEST(ResultJson, ItsScenarioRunsToTheSameBytes) {
   const std::string first = result_json(record_yaml("{chip: Ascend910B4, matmul: {m: 300, n: 200, k: 500}}").result);
   EXPECT_EQ(result_json(record_yaml(nlohmann::json::parse(first)["scenario"].dump()).result), first);
+}
+
+TEST(ResultJson, TheManualNamesEveryKey) {
+  const std::string manual = read_file(source_path("docs/results.md"));
+  const auto json = nlohmann::json::parse(result_json(round_result()));
+  for (const nlohmann::json& object : {json, json["summary"]}) {
+    for (const auto& entry : object.items()) EXPECT_THAT(manual, testing::HasSubstr('`' + entry.key() + '`'));
+  }
+  for (const Cause cause : kCauses)
+    EXPECT_THAT(manual, testing::HasSubstr("| `" + std::string(name_of(cause)) + "` |"));
 }
 
 TEST(ResultJson, BrokenUtf8IsReplaced) {

@@ -66,7 +66,7 @@ TEST(DifferenceSentences, DoubtOnlyADifferenceBelowTheModelsError) {
 TEST(DifferenceSentences, NameWhatTakesBackMuchOfAGain) {
   const Result other = round_result_less({{Cause::kAddressConflict, 30'000}, {Cause::kHbm, -20'000}});
   EXPECT_THAT(difference_sentences(round_result(), other, "x"),
-              HasSubstr("waiting for HBM rises from 0.00 us to 20.00 us"));
+              HasSubstr("goes to waiting for HBM (from 0.00 us to 20.00 us)"));
 }
 
 TEST(CauseOfDifference, IsTheStallThatHeldThePortOnTheCriticalPath) {

@@ -131,6 +131,15 @@ void add_reads_panel(ReadsPlot& plot, const RunSet& set, const NamedRun& run, co
   plot.panels.push_back(panel);
 }
 
+bool leaves_the_start(const ReadsPanel& panel) {
+  for (const CoreReads& core : panel.cores) {
+    for (std::size_t position = 2; position < core.reads.size(); position += 3) {
+      if (core.reads[position] > 0) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string lock_step_sentence(const RunSet& set) {
@@ -160,11 +169,11 @@ Chart reads_chart(const RunSet& set) {
       "move in lock step. Different colours above one another mean that they read different places. In a long run the "
       "reads are sampled.";
   for (const std::string& tensor : tensors_to_show(set.runs.front())) {
-    ReadsPlot plot{.position = fmt::format("{} in tensor {}", along_k ? "Position along K" : "Row", tensor)};
+    ReadsPlot plot{.position = fmt::format("{} {}", along_k ? "Position along K in tensor" : "Row of", tensor)};
     for (const NamedRun& run : set.runs) {
       if (is_matmul(run) == along_k) add_reads_panel(plot, set, run, tensor);
     }
-    chart.views.push_back({"tensor " + tensor, plot});
+    if (std::ranges::any_of(plot.panels, leaves_the_start)) chart.views.push_back({"tensor " + tensor, plot});
   }
   return set.on_time_axis(chart);
 }
