@@ -67,7 +67,7 @@ GmRegion region_at(const Place& place, Variables variables) {
   const Array& array = *place.array;
   if (!place.bytes.empty()) {
     const auto figure = [&](std::size_t index) { return Bytes{evaluate(place.bytes[index], variables)}; };
-    return {array.tensor, row_count(figure(1).count, place.spot), figure(0), figure(2), figure(3)};
+    return {array.tensor, row_count(figure(2).count, place.spot), figure(0), figure(1), figure(3)};
   }
   const Interval rows = array.shape.size() == 2 ? interval_at(place, 0, variables) : Interval{0, 1};
   const Interval cols = interval_at(place, array.shape.size() - 1, variables);

@@ -32,7 +32,7 @@ struct Place {
   const Array* array = nullptr;
   Spot spot;
   std::vector<Subscript> subscripts;  // One for each dimension.
-  std::vector<Expression> bytes;      // Or else the figures of region(): offset, rows, row bytes and stride.
+  std::vector<Expression> bytes;      // Or else the figures of region(): offset, row bytes, rows and stride.
 };
 
 // Both throw BoundsError.

@@ -183,12 +183,14 @@ Subscript Scope::subscript(const Term& term, Integer extent) const {
 
 Place Scope::byte_region(const Term& call) const {
   const std::vector<const Term*> arguments =
-      bind_arguments(call, {"tensor", "offset", "rows", "row_bytes", "stride"}, 5);
+      bind_arguments(call, {"tensor", "offset", "row_bytes", "rows", "stride"}, 3);
   Place result = place(*arguments[0]);
   if (arguments[0]->kind != Term::Kind::kName || result.array->buffer) {
     throw TextError(arguments[0]->spot, "expected the name of a tensor");
   }
-  for (std::size_t index = 1; index < arguments.size(); ++index) result.bytes.push_back(expression(*arguments[index]));
+  result.bytes = {expression(*arguments[1]), expression(*arguments[2]),
+                  arguments[3] != nullptr ? expression(*arguments[3]) : constant(1),
+                  expression(*arguments[arguments[4] != nullptr ? 4 : 2])};
   return result;
 }
 

@@ -42,7 +42,12 @@ std::vector<std::string> check_order(Steps& steps) {
     finder.visit(id, clocks.done);
     audit.visit(id, clocks);
   });
-  if (const std::vector<Race> races = finder.races(); !races.empty()) throw KernelFault(race_report(steps, races));
+  if (const std::vector<Race> races = finder.races(); !races.empty()) {
+    std::string report = race_report(steps, races);
+    // A flag that is left set is often the very one whose wait is missing.
+    for (const std::string& clue : links.warnings.texts()) report += "\n" + clue;
+    throw KernelFault(report);
+  }
 
   audit.add_warnings(links.warnings);
   if (finder.gave_up()) links.warnings.add("unchecked", 0, crowded);

@@ -21,7 +21,9 @@ std::string shared_bytes(const Steps& steps, const Race& race) {
   const Region& a = steps.regions[race.first.access.region];
   const Region& b = steps.regions[race.second.access.region];
   if (a.space.core == Space::kGm) {
-    return "part of the tensor " + steps.workload.tensors[static_cast<std::size_t>(a.space.index)].name;
+    const Tensor& tensor = steps.workload.tensors[static_cast<std::size_t>(a.space.index)];
+    const std::int64_t start = std::max(a.offset, b.offset);
+    return fmt::format("part of the tensor {}, from about row {},", tensor.name, start / tensor.pitch().count);
   }
   return fmt::format("bytes {} to {} of {}", std::max(a.offset, b.offset), std::min(a.end(), b.end()) - 1,
                      name_of(static_cast<Buffer>(a.space.index)));
@@ -56,6 +58,10 @@ std::string flags_within_core(const Steps& steps, StepId first, StepId second) {
 
 std::string flags_between_cores(const Steps& steps, Touch first, Touch second) {
   if (first.access.use == Use::kRead) std::swap(first, second);
+  if (second.access.use != Use::kRead && steps[first.step].line > 0 &&
+      steps[first.step].line == steps[second.step].line) {
+    return "Give each core its own bytes, or have them all use atomic_add.";
+  }
   const CoreId& from = steps.core(steps[first.step].core);
   const CoreId& to = steps.core(steps[second.step].core);
   const int id = unused_id(steps, kCrossCoreFlagIds, [](const Step& step) { return step.role == Role::kCrossCoreSet; });
@@ -71,12 +77,11 @@ std::string flags_between_cores(const Steps& steps, Touch first, Touch second) {
 
 std::string race_report(const Steps& steps, const std::vector<Race>& races) {
   std::string report;
-  std::set<std::tuple<Pipe, Pipe, int>> shown;  // One pair of flags often mends every race of its two pipes.
+  std::set<std::pair<Pipe, Pipe>> shown;  // One pair of flags often mends every race of its two pipes.
   for (const Race& race : races) {
     const Step& a = steps[race.first.step];
     const Step& b = steps[race.second.step];
-    const int space = steps.regions[race.first.access.region].space.index;
-    if (shown.size() == kRacesShown || !shown.insert({a.pipe, b.pipe, space}).second) continue;
+    if (shown.size() == kRacesShown || !shown.insert({a.pipe, b.pipe}).second) continue;
     report +=
         fmt::format("{}{}race: {} {} {} that {} {}, and nothing orders them.{}{}\n  {}", report.empty() ? "" : "\n",
                     heading(steps, b.line), steps.calls[b.call], use_verb(race.second.access.use),

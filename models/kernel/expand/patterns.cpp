@@ -95,8 +95,9 @@ class PatternWriter {
       return add(tensor.name + "[@ +: @, @ +: @]",
                  {offset / pitch, region.rows, offset % pitch / element, width / element});
     }
-    return add("region(" + tensor.name + ", offset=@, rows=@, row_bytes=@, stride=@)",
-               {offset, region.rows, width, region.stride.count});
+    const std::string start = "region(" + tensor.name + ", offset=@, row_bytes=@";
+    if (region.rows == 1 && region.stride == region.row_bytes) return add(start + ")", {offset, width});
+    return add(start + ", rows=@, stride=@)", {offset, width, region.rows, region.stride.count});
   }
 
   const std::vector<Tensor>& tensors_;
