@@ -1,0 +1,159 @@
+#include "models/profile/profile.h"
+
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "models/chip/catalog.h"
+#include "models/input/spelling.h"
+#include "models/profile/import.h"
+#include "models/profile/median.h"
+#include "models/scenario/writer.h"
+#include "tests/support/refusal.h"
+
+namespace cubesim {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const std::string kProfileHeader =
+    "OP Type,Input Shapes,Output Shapes,Input Data Types,Input Formats,Output Data Types,Output Formats,"
+    "Task Duration(us),Block Num,HF32 Eligible,aicore_time(us),aic_total_cycles\n";
+
+struct Launch {
+  std::string inputs = "32,64;64,48";
+  std::string output = "32,48";
+  std::string type = "MatMulV2";
+  std::string dtypes = "FLOAT16;FLOAT16;FLOAT";
+  std::string formats = "ND;ND;ND";
+  std::string result = "FLOAT16,ND";
+  std::string figures = "10.5,2,NO,8,28800";
+
+  [[nodiscard]] std::string row() const {
+    return type + R"(,""")" + inputs + R"(""",""")" + output + R"(""",)" + dtypes + "," + formats + "," + result + "," +
+           figures + "\n";
+  }
+};
+
+Profile profile_of(const std::string& text) {
+  std::istringstream csv(text);
+  return read_profile(csv, "p.csv");
+}
+
+ProfiledMatmul matmul_of(const Launch& launch) { return profile_of(kProfileHeader + launch.row()).matmuls.at(0); }
+
+std::string profile_refusal(const std::string& text) {
+  return input_error_of([&] { profile_of(text); });
+}
+
+std::string imported_yaml(const std::string& text) {
+  return to_yaml(import_scenarios(profile_of(text), builtin_chip("910B2"), Confidence::kLow).matmuls.at(0).scenario);
+}
+
+TEST(Profile, TransposesFollowFromTheShapes) {
+  const MatmulSpec linear = matmul_of({"32,9216;4096,9216;4096", "32,4096"}).spec;
+  EXPECT_EQ(linear.shape, (Mnk{32, 4096, 9216}));
+  EXPECT_TRUE(!linear.a.transpose && linear.b.transpose);
+  EXPECT_EQ(linear.bias, DType::kFp32);
+
+  const MatmulSpec gradient = matmul_of({"4096,1024;4096,3072;", "1024,3072"}).spec;
+  EXPECT_EQ(gradient.shape, (Mnk{1024, 3072, 4096}));
+  EXPECT_TRUE(gradient.a.transpose && !gradient.b.transpose && !gradient.bias);
+
+  EXPECT_TRUE(matmul_of({"4096,1024;4096,1024", "4096,4096"}).assumptions.empty());
+  const ProfiledMatmul square = matmul_of({"32,4096;4096,4096", "32,4096"});
+  EXPECT_FALSE(square.spec.b.transpose);
+  EXPECT_THAT(square.assumptions, ElementsAre(HasSubstr("B is square")));
+}
+
+TEST(Profile, NzShapesAreUndoneAndGiveWayToUnpaddedFigures) {
+  const MatmulSpec all = matmul_of({.inputs = "9496,256,16,16;64,256,16,16",
+                                    .output = "64,9496,16,16",
+                                    .formats = "FRACTAL_NZ;FRACTAL_NZ",
+                                    .result = "FLOAT16,FRACTAL_NZ"})
+                             .spec;
+  EXPECT_EQ(all.shape, (Mnk{151936, 1024, 4096}));
+  EXPECT_TRUE(all.a.transpose && all.c.format == Format::kNz);
+  EXPECT_EQ(matmul_of({.inputs = "5,100;3,7,16,16", .output = "5,40", .formats = "ND;FRACTAL_NZ"}).spec.shape,
+            (Mnk{5, 40, 100}));
+}
+
+TEST(Profile, BatchesQuantisationAndHf32AreRead) {
+  EXPECT_EQ(matmul_of({"2,3,32,64;2,3,64,48", "2,3,32,48", "BatchMatMul"}).spec.batch, 6);
+  EXPECT_EQ(matmul_of({"3,32,64;64,48", "3,32,48", "BatchMatMulV2"}).spec.shape.m, 96);
+  EXPECT_FALSE(matmul_of({"32,64;64,48;48", "32,48", "QuantBatchMatmulV3", "INT8;INT8;UINT64"}).spec.bias);
+  EXPECT_EQ(matmul_of({.dtypes = "FLOAT;FLOAT", .figures = "9,2,YES"}).spec.b.dtype, DType::kHf32);
+}
+
+TEST(Profile, RepeatsGiveTheirMedianWithoutImpossibleCoreTimes) {
+  const Profile profile = profile_of(kProfileHeader + Launch{.figures = "90,2,NO,0"}.row() + Launch{}.row() +
+                                     Launch{.type = "Add"}.row() + Launch{.figures = "11,2,NO,12"}.row());
+  ASSERT_EQ(profile.matmuls.size(), 1U);
+  EXPECT_EQ(profile.matmuls[0].medians,
+            (std::map<std::string, double>{{"task_duration_us", 11}, {"aic_time_mean_us", 8}}));
+  EXPECT_EQ(profile.matmuls[0].total_time.count, 111.5);
+  EXPECT_EQ(profile.total_time.count, 122);
+  EXPECT_EQ(profile.other_rows, 1);
+}
+
+TEST(Profile, TheMedianOfManyValuesStaysClose) {
+  profile::RunningMedian median;
+  for (std::int64_t index = 0; index < 100001; ++index) median.add(static_cast<double>(index * 7919 % 100001));
+  EXPECT_NEAR(median.value(), 50000, 100001.0 / 128);
+}
+
+TEST(Profile, SkippedRowsHaveALineAndAReason) {
+  const std::string grouped = Launch{.type = "GroupedMatmul"}.row();
+  std::vector<std::string> texts;
+  for (const SkippedRows& rows :
+       profile_of(kProfileHeader + grouped + "\n" + Launch{"81920,1536;8192,4096", "1536,4096"}.row() + grouped +
+                  Launch{}.row() + Launch{.figures = "N/A"}.row())
+           .skipped) {
+    texts.push_back(skipped_text(rows));
+  }
+  EXPECT_THAT(texts, ElementsAre(HasSubstr("2 rows from line 2: 'GroupedMatmul': the sizes of its groups"),
+                                 HasSubstr("1 row at line 4: 'MatMulV2': the shapes fit no product"),
+                                 HasSubstr("no duration")));
+}
+
+TEST(Profile, AFileWithoutMatmulsSaysWhatToGiveInstead) {
+  EXPECT_THAT(profile_refusal("Name,Type,Duration(us)\naclnnMm_MatMulV2,N/A,3\naclnnMatmul_MemSet,N/A,1"),
+              HasSubstr("its 1 Matmul rows have no shapes. Profile again"));
+  EXPECT_THAT(profile_refusal(kProfileHeader + Launch{.type = "Add"}.row()),
+              HasSubstr("no Matmul among its 1 launches"));
+  EXPECT_THAT(profile_refusal("block_id,sub_block_id,aic_time(us),\n"), HasSubstr("msOpProf"));
+  EXPECT_THAT(profile_refusal(""), HasSubstr("empty"));
+  EXPECT_THAT(profile_refusal(std::string("PK\3\4\0\0", 6)), HasSubstr("not a text file"));
+  EXPECT_THAT(profile_refusal(kProfileHeader + Launch{}.row() + "MatMul,\"32"),
+              HasSubstr("p.csv:3: this row never ends"));
+  EXPECT_THAT(profile_refusal(kProfileHeader + Launch{.figures = "\"1,234\""}.row()),
+              HasSubstr("may be a decimal one"));
+}
+
+TEST(Profile, ASpreadsheetsCopyGivesTheSameScenario) {
+  const std::string clean = kProfileHeader + Launch{}.row();
+  std::string header = kProfileHeader;
+  std::replace(header.begin(), header.end(), ',', ';');
+  std::string wide = "\xFF\xFE";
+  for (const char letter : clean) wide += {letter, '\0'};
+  for (const std::string& variant :
+       {"\xEF\xBB\xBF" + clean, lower_case(clean), wide, "My profile,,\r\n,,\r\n" + clean + ",,,\r\n",
+        "sep=;\n" + header +
+            R"(MatMulV2;"32,64;64,48";32,48;"FLOAT16;FLOAT16";"ND;ND";FLOAT16;ND;10,50;2;NO;8;28800)"}) {
+    EXPECT_EQ(imported_yaml(variant), imported_yaml(clean));
+  }
+}
+
+TEST(Profile, ScenariosCarryTheBlocksAndDoubtAWrongChip) {
+  const Profile profile = profile_of(kProfileHeader + Launch{}.row() + Launch{.result = "FLOAT,ND"}.row());
+  const Import imported = import_scenarios(profile, builtin_chip("910B2"), Confidence::kMedium);
+  EXPECT_EQ(std::get<MatmulSpec>(imported.matmuls.at(0).scenario.workload).tiling.cores, 2);
+  EXPECT_EQ(imported.matmuls.at(1).scenario.name, "matmulv2-32x48x64-fp16-2");
+  EXPECT_TRUE(imported.warnings.empty());
+  EXPECT_THAT(import_scenarios(profile, builtin_chip("910B4"), Confidence::kLow).warnings,
+              ElementsAre(HasSubstr("1.80 GHz")));
+}
+
+}  // namespace
+}  // namespace cubesim
