@@ -2,6 +2,7 @@
 #   cubesim compare scenarios/kernels/step3.yaml scenarios/kernels/step4.yaml
 name: step4-double-l0
 chip: Ascend910B1
+l2: warm
 kernel: |
   const M = 256, N = 256, K = 1024
   const TM = 128, TK = 64
