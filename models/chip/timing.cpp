@@ -22,6 +22,7 @@ MemoryTiming memory_timing_of(const Chip& chip) {
       .hbm_queueing = cycles("hbm_queueing_cycles"),
       .hbm_burst = {std::llround(chip.value("hbm_burst_bytes"))},
       .same_address = cycles("same_address_cycles"),
+      .fill_turn = cycles("fill_turn_cycles"),
       .aic_bypass_same_address = cycles("aic_bypass_same_address_cycles"),
       .aiv_bypass_same_address = cycles("aiv_bypass_same_address_cycles"),
       .stride_aliasing = chip.value("l2_stride_aliasing"),
@@ -53,6 +54,7 @@ MachineTiming timing_of(const Chip& chip) {
   MachineTiming timing{
       .task_overhead = microseconds("task_overhead_us"),
       .core_start = microseconds("core_start_us"),
+      .core_start_gap = microseconds("core_start_gap_us"),
       .code_fetch_share = chip.value("code_fetch_share"),
       .queue_depth = static_cast<int>(chip.value("queue_depth")),
       .flag_latency = cycles("flag_cycles"),

@@ -34,7 +34,7 @@ struct MemoryTiming {
   Cycles bypass_latency;  // The same for a read that bypasses L2.
   Cycles l2_queueing, hbm_queueing;
   Bytes hbm_burst;
-  Cycles same_address;
+  Cycles same_address, fill_turn;
   Cycles aic_bypass_same_address, aiv_bypass_same_address;
   double stride_aliasing = 0;
   Bytes misaligned_request;
@@ -58,7 +58,7 @@ inline double bank_imbalance(const MemoryTiming& timing, const GmRegion& region)
 }
 
 struct MachineTiming {
-  Cycles task_overhead, core_start;
+  Cycles task_overhead, core_start, core_start_gap;
   double code_fetch_share = 0;
   int queue_depth = 0;
   Cycles flag_latency, cross_core_latency;

@@ -43,7 +43,7 @@ ScalarUnit::ScalarUnit(Fabric& fabric, int index, CoreId id, const std::function
               {Pipe::kVector, fabric, core_},
               {Pipe::kMte3, fabric, core_}}},
       port_(fabric.memory.open_port({index, id.kind})) {
-  core_.counters.start = fabric.timing.task_overhead;
+  core_.counters.start = fabric.timing.task_overhead + fabric.timing.core_start_gap * id.group;
   core_.counters.conflict_stall_by_tensor.resize(fabric.workload.tensors.size());
   now_.time = core_.counters.start + fabric.timing.core_start;
 }

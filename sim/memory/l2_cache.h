@@ -17,7 +17,7 @@ struct LineHold {
   int core = 0;
   RunTimes served;
   Cycles turn;
-  bool filling = false;  // They are on their way from HBM until `served`.
+  bool filling = false;  // The requests missed, or joined a fill.
 };
 
 struct Stripe : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {

@@ -21,7 +21,7 @@ struct Grant {
   bool joins_fill = false;
 };
 
-// All who wait for a fill are answered from it together. At a line that is there, cores take turns.
+// Cores take turns at a line: short ones if they waited for the same fill. A core waits only for its own fills.
 Grant wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, MemoryStalls& delay) {
   Grant grant{sent};
   Cycles own_fill = sent.last;
@@ -29,7 +29,7 @@ Grant wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, Me
   for (LineHold& hold : stripe.holds) {
     if ((hold.lines & lines) != 0) {
       const bool joins_fill = hold.filling && sent.first < hold.served.first;
-      const RunTimes free = joins_fill || hold.core == core ? hold.served : delayed_by(hold.served, hold.turn);
+      const RunTimes free = hold.core == core ? hold.served : delayed_by(hold.served, hold.turn);
       grant = {{std::max(grant.times.first, free.first), std::max(grant.times.last, free.last)},
                grant.joins_fill || joins_fill};
       if (hold.core == core) own_fill = std::max(own_fill, free.last);
@@ -94,9 +94,9 @@ Uncore::Reply Uncore::serve(Requester requester, const Transfer& transfer, const
   count_outcome(counts, outcome, transfer.access, bypass);
   const RunTimes served = pass_hbm(outcome, run, sent, granted, bypass);
   // A bypassing access fills nothing that another could wait for.
+  const bool filling = !bypass && (joins_fill || outcome.fetched > 0_B);
   stripe.holds.push_back({run.lines, requester.core, bypass ? granted : served,
-                          same_address_turn(timing_, requester.kind, bypass),
-                          !bypass && (joins_fill || outcome.fetched > 0_B)});
+                          filling ? timing_.fill_turn : same_address_turn(timing_, requester.kind, bypass), filling});
 
   reply.arrival = pass_l2(transfer, run, sent, served);
   reply.delay.hbm += served.last - granted.last;

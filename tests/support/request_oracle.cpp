@@ -20,6 +20,7 @@ struct Request {
   Sectors sectors;
   Bytes moved;
   bool misaligned = false;
+  bool continues_line = false;  // The request before it was for the same line.
 };
 
 std::vector<Request> requests_of(const Transfer& transfer) {
@@ -40,6 +41,7 @@ std::vector<Request> requests_of(const Transfer& transfer) {
         request.sectors[sector] = first_byte < end && first_byte + 128 > start;
       }
       request.moved = whole_lines ? 512_B : 128_B * static_cast<std::int64_t>(request.sectors.count());
+      request.continues_line = !requests.empty() && requests.back().line == line;
       requests.push_back(request);
     }
   }
@@ -60,7 +62,7 @@ class SharedSide {
 
   void restart() {
     for (auto& tensor : lines_) {
-      for (Line& line : tensor) line.filled = line.served = line.open_to_others = {};
+      for (Line& line : tensor) line.served = line.open_to_others = {};
     }
     for (SharedServer* server : {&l2_reads_, &l2_writes_, &hbm_}) server->restart();
     hbm_read = hbm_written = {};
@@ -71,9 +73,9 @@ class SharedSide {
     const Access access = transfer.access;
     const bool bypass = tensors_[request.tensor].bypasses_l2;
     Line& line = lines_[request.tensor][request.line];
-    const bool joins_fill = sent < line.filled;
-    const Cycles granted =
-        std::max(sent, joins_fill || line.last_core == requester.core ? line.served : line.open_to_others);
+    // Short rows that lie in one line share a turn at it. The replies' order keeps them behind the first.
+    const Cycles open = line.last_core == requester.core ? line.served : line.open_to_others;
+    const Cycles granted = request.continues_line ? sent : std::max(sent, open);
     Cycles time = granted;
 
     Sectors fetched = access == Access::kWrite ? Sectors() : request.sectors & ~line.present;
@@ -86,10 +88,13 @@ class SharedSide {
     const Bytes hbm_load = to_hbm + (fetched.any() ? std::max(bytes_in(fetched), timing_.hbm_burst) : 0_B);
     if (hbm_load > 0_B) time += delay_at(hbm_, sent, hbm_load);
     if (fetched.any()) time += bypass ? timing_.bypass_latency : timing_.fill_latency;
-    if (fetched.any() && !bypass) line.filled = time;
-    line.last_core = requester.core;
-    line.served = bypass ? granted : time;
-    line.open_to_others = line.served + same_address_turn(timing_, requester.kind, bypass);
+    if (!request.continues_line) {
+      line.filling = !bypass && (fetched.any() || (line.filling && sent < line.served));
+      line.last_core = requester.core;
+      line.served = bypass ? granted : time;
+      line.open_to_others =
+          line.served + (line.filling ? timing_.fill_turn : same_address_turn(timing_, requester.kind, bypass));
+    }
 
     Bytes l2_load{std::llround(static_cast<double>(request.moved.count) * bank_imbalance(timing_, transfer.region))};
     if (request.misaligned) l2_load = std::max(l2_load, timing_.misaligned_request);
@@ -105,7 +110,7 @@ class SharedSide {
     Sectors present;
     Sectors dirty;
     int last_core = -1;
-    Cycles filled;
+    bool filling = false;
     Cycles served;
     Cycles open_to_others;
     std::list<Line*>::iterator age;

@@ -37,6 +37,7 @@ l2_fill_cycles: {value: 380, origin: fitted, range: [150, 600], source: asc-devk
 l2_bypass_cycles: {value: 350, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_fills_whole_lines: {value: 0, origin: derived, source: asc-devkit examples}
 same_address_cycles: {value: 100, origin: fitted, range: [2, 400], source: asc-devkit examples}
+fill_turn_cycles: {value: 20, origin: assumed, source: a few cycles for each reply}
 aic_bypass_same_address_cycles: {value: 800, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 aiv_bypass_same_address_cycles: {value: 50, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 l2_stride_aliasing: {value: 0, origin: assumed, source: no measurement shows it}
@@ -56,6 +57,7 @@ vector_exp_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tables
 vector_div_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 task_overhead_us: {value: 0.8, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
+core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one by one, and faster than can be measured'}
 code_fetch_share: {value: 0.05, origin: assumed, source: taken from A2}
 basic_start_up_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 basic_call_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}

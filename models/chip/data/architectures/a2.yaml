@@ -37,6 +37,7 @@ l2_fill_cycles: {value: 400, origin: fitted, range: [150, 600], source: asc-devk
 l2_bypass_cycles: {value: 270, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_fills_whole_lines: {value: 1, origin: derived, source: asc-devkit examples}
 same_address_cycles: {value: 180, origin: fitted, range: [2, 400], source: asc-devkit examples}
+fill_turn_cycles: {value: 20, origin: assumed, source: a few cycles for each reply}
 aic_bypass_same_address_cycles: {value: 400, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 aiv_bypass_same_address_cycles: {value: 700, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 l2_stride_aliasing: {value: 0.3, origin: fitted, range: [0, 1], source: asc-devkit examples}
@@ -56,6 +57,7 @@ vector_exp_cycles: {value: 2, origin: documented, source: 'asc-devkit vector tab
 vector_div_cycles: {value: 4, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 task_overhead_us: {value: 0.6, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
+core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one by one, and faster than can be measured'}
 code_fetch_share: {value: 0.05, origin: fitted, range: [0, 0.2], source: asc-devkit examples}
 basic_start_up_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 basic_call_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}

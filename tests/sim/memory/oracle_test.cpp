@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "models/scenario/document.h"
+#include "sim/simulate.h"
+#include "tests/support/paths.h"
+#include "tests/support/request_oracle.h"
+
+namespace cubesim {
+namespace {
+
+void expect_agreement(const Scenario& scenario) {
+  const Plan planned = plan(scenario);
+  const RunCounters runs = replay(scenario.chip, planned.workload);
+  const RunCounters requests = replay_on_oracle(scenario.chip, planned.workload);
+  EXPECT_NEAR(ratio(runs.task_duration, requests.task_duration), 1, 0.03) << scenario.name;
+  EXPECT_NEAR(ratio(runs.hbm_read, requests.hbm_read), 1, 0.03) << scenario.name;
+}
+
+class OracleOnMeasuredKernelsSlow : public testing::TestWithParam<const char*> {};
+
+TEST_P(OracleOnMeasuredKernelsSlow, AgreesWithinThreePercent) {
+  for (const Scenario& scenario : read_scenarios(source_path(fmt::format("scenarios/silicon/{}.yaml", GetParam())))) {
+    expect_agreement(scenario);
+  }
+}
+
+// The other files hold products of 8192 cubed and the like, which take the oracle several seconds each.
+INSTANTIATE_TEST_SUITE_P(Files, OracleOnMeasuredKernelsSlow,
+                         testing::Values("catlass-swizzle", "constant-tiling", "copy-910b1", "copy-950pr", "cube-only",
+                                         "ibshare-b", "k-stagger", "l2-split", "mdl-template", "nd2nz-unaligned"));
+
+TEST(Oracle, AgreesWithinThreePercentOnRandomProducts) {
+  std::mt19937 random(2);
+  const auto pick = [&](auto... options) { return std::array{options...}[random() % sizeof...(options)]; };
+  for (int trial = 0; trial < 24; ++trial) {
+    std::string text = fmt::format("chip: {}\n", pick("910B1", "910B4", "950PR"));
+    const int m = pick(1, 100, 256, 1000);
+    const int n = pick(256, 1000, 2048);
+    const int k = pick(320, 1024, 2048);
+    text += fmt::format("matmul: {{m: {}, n: {}, k: {}, b: {{transpose: {}}}}}\n", m, n, k, pick(true, false));
+    text += fmt::format("schedule: {{template: {}}}\n", pick("norm", "mdl", "basic", "catlass"));
+    SCOPED_TRACE(text);
+    expect_agreement(parse_scenario(text));
+  }
+}
+
+}  // namespace
+}  // namespace cubesim
