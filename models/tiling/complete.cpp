@@ -140,14 +140,25 @@ Split starting_split(const TilingProblem& problem, const Tiling& given, std::int
   if (!given.single_core) return choose_split(problem, callers, given.base);
   const Mnk& block = *given.single_core;
   if (given.base) return {block, *given.base};
-  Mnk base = base_for_block(problem, block);
-  const Mnk usual = default_base(problem);
-  if (block.m >= usual.m && block.n >= usual.n) base = usual;
+  Mnk base = usual_base(problem, block);
   if (problem.staging == Staging::kPairedChunks) {
     const Mnk granule = problem.base_granule();
     base = {round_up(block.m, granule.m), round_up(block.n, granule.n), base.k};
   }
   return {block, base};
+}
+
+// Order m reads A again for each column of tiles. That is fine while A stays in L2, so the vendor's tiler, which
+// ignores L2, is overruled when only B would stay.
+Axis chosen_order(const TilingProblem& problem, const CubeTiling& tiling, bool block_was_chosen) {
+  const auto stays_in_l2 = [&](Axis axis) {
+    const Bytes size = size_of(problem.dtype()) * along(problem.round_shape(), axis) * problem.shape.k;
+    return size * 4 <= problem.l2_size * 3;  // The other input and C pass through the rest.
+  };
+  if (block_was_chosen && !stays_in_l2(Axis::kM) && stays_in_l2(Axis::kN) && tiling.tiles_along(Axis::kN) > 1)
+    return Axis::kN;
+  const bool by_library = problem.staging == Staging::kBaseTiles || problem.staging == Staging::kChunks;
+  return by_library ? fast_path_order(tiling) : Axis::kM;
 }
 
 }  // namespace
@@ -176,10 +187,7 @@ CubeTiling complete_tiling(const TilingProblem& problem, const Tiling& given) {
   const Split split = starting_split(problem, given, tiling.cores);
   tiling.block = split.block;
   tiling.base = split.base;
-  const bool block_follows_base =
-      problem.blocks_are_tiles() &&
-      (!given.single_core || problem.staging != Staging::kPairedChunks ||
-       problem.l2_tiling.form == L2Tiling::Form::kOptimizer || problem.l2_tiling.form == L2Tiling::Form::kBlock);
+  const bool block_follows_base = problem.has_l2_blocks() || (problem.blocks_are_tiles() && !given.single_core);
   const bool base_follows_block = problem.staging == Staging::kPairedChunks && !block_follows_base;
   while (true) {
     for (const Axis axis : kAxes) {
@@ -195,8 +203,7 @@ CubeTiling complete_tiling(const TilingProblem& problem, const Tiling& given) {
     if (smaller == tiling.base || (base_follows_block && smaller.k == tiling.base.k)) break;
     tiling.base = smaller;
   }
-  const bool by_library = problem.staging == Staging::kBaseTiles || problem.staging == Staging::kChunks;
-  tiling.order = given.iterate_order.value_or(by_library ? fast_path_order(tiling) : Axis::kM);
+  tiling.order = given.iterate_order.value_or(chosen_order(problem, tiling, !given.single_core));
   return tiling;
 }
 

@@ -22,11 +22,6 @@ void clip_input(CubeTiling& tiling, const TilingProblem& problem, Axis axis) {
 
 }  // namespace
 
-bool TilingProblem::blocks_are_tiles() const {
-  return staging == Staging::kPairedChunks || l2_tiling.form == L2Tiling::Form::kOptimizer ||
-         l2_tiling.form == L2Tiling::Form::kBlock;
-}
-
 Mnk TilingProblem::round_shape() const {
   if (l2_tiling.form != L2Tiling::Form::kRounds) return shape;
   const Mnk granule = base_granule();
@@ -59,6 +54,7 @@ TilingProblem tiling_problem(const MatmulSpec& spec, const Chip& chip) {
           .c = spec.c,
           .bias = spec.bias,
           .buffer_size = chip.buffer_size,
+          .l2_size = chip.l2_size,
           .cube_k_per_cycle = chip.cube_k_per_cycle[spec.a.dtype],
           .aics = chip.aics,
           .l2_tiling = spec.schedule.l2_tiling};

@@ -36,6 +36,7 @@ struct TilingProblem {
   Operand c;
   std::optional<DType> bias;
   PerBuffer<Bytes> buffer_size{};
+  Bytes l2_size;
   double cube_k_per_cycle = 1;
   std::int64_t aics = 1;
   std::int64_t callers_per_aic = 1;  // Two when each AIV of a group owns blocks.
@@ -47,7 +48,10 @@ struct TilingProblem {
   [[nodiscard]] DType dtype() const { return inputs[Axis::kM].dtype; }
   // Whether the input's stored rows run along K, and not along its M or N.
   [[nodiscard]] bool rows_run_along_k(Axis axis) const { return inputs[axis].transpose == (axis == Axis::kN); }
-  [[nodiscard]] bool blocks_are_tiles() const;
+  [[nodiscard]] bool has_l2_blocks() const {
+    return l2_tiling.form == L2Tiling::Form::kOptimizer || l2_tiling.form == L2Tiling::Form::kBlock;
+  }
+  [[nodiscard]] bool blocks_are_tiles() const { return staging == Staging::kPairedChunks || has_l2_blocks(); }
   // The part of the product that the cores share at one time: all of it, unless there are rounds.
   [[nodiscard]] Mnk round_shape() const;
   // What a base tile's sizes must be multiples of.

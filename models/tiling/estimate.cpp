@@ -8,6 +8,7 @@ namespace {
 // Round figures, and not the chip's fitted ones, so that a chosen tiling does not move with a calibration. At this
 // rate, which an AIC gets when all of them read L2, a 128x256 tile in fp16 takes as long to load as to multiply.
 constexpr BytesPerCycle kTypicalPortRate{96};
+constexpr BytesPerCycle kTypicalMissRate{128};  // A byte that has to come from HBM takes this much longer.
 constexpr Cycles kTypicalStepCost{200};
 constexpr Cycles kTypicalTileCost{500};
 constexpr Bytes kRequestUnit = 256_B;
@@ -22,8 +23,9 @@ Bytes loaded_bytes(const TilingProblem& problem, const Split& split, Axis axis, 
   const auto is_on_units = [&](std::int64_t pitch, std::int64_t whole) {
     return pitch >= whole || (element * pitch).count % kRequestUnit.count == 0;
   };
-  const bool aligned =
-      is_on_units(along(split.block, axis), length) && is_on_units(along(split.base, axis), along(split.block, axis));
+  const bool aligned = (element * length).count % kRequestUnit.count == 0 &&
+                       is_on_units(along(split.block, axis), length) &&
+                       is_on_units(along(split.base, axis), along(split.block, axis));
   return Bytes{round_up(row.count, kRequestUnit.count)} + (aligned ? 0_B : kRequestUnit);
 }
 
@@ -35,6 +37,16 @@ Cycles estimated_tile_time(const TilingProblem& problem, const Split& split, std
   const Cycles control = kTypicalStepCost * static_cast<double>(ceil_div(k, split.base.k));
   return std::max({cube, loaded / kTypicalPortRate, control}) + size_of(problem.c.dtype) * m * n / kTypicalPortRate +
          kTypicalTileCost;
+}
+
+// Callers in lock step all wait for a line's first fetch, so each pays for the whole of its block's inputs. Later
+// waves of blocks go down M, and find in L2 what earlier ones fetched.
+Cycles estimated_miss_time(const TilingProblem& problem, const Mnk& block, std::int64_t callers, std::int64_t waves) {
+  const std::int64_t rows = ceil_div(problem.round_shape().m, block.m);
+  const std::int64_t columns = problem.batch * ceil_div(problem.round_shape().n, block.n);
+  const std::int64_t new_a = std::min(waves, problem.batch * ceil_div(rows, callers));
+  const std::int64_t new_b = std::min(waves, columns);
+  return size_of(problem.dtype()) * block.k * (new_a * block.m + new_b * block.n) / kTypicalMissRate;
 }
 
 }  // namespace
@@ -55,7 +67,8 @@ Cycles estimated_time(const TilingProblem& problem, const Split& split, std::int
   const std::int64_t tail = block.m % split.base.m;
   const Cycles block_time =
       row_of_tiles(split.base.m) * static_cast<double>(full_rows) + (tail > 0 ? row_of_tiles(tail) : Cycles{});
-  return block_time * static_cast<double>(ceil_div(blocks_per_round(problem, block), callers));
+  const std::int64_t waves = ceil_div(blocks_per_round(problem, block), callers);
+  return block_time * static_cast<double>(waves) + estimated_miss_time(problem, block, callers, waves);
 }
 
 }  // namespace cubesim

@@ -130,6 +130,13 @@ std::int64_t row_aligned_step(std::int64_t step, Bytes step_row, std::int64_t k_
   return step < steps_per_unit ? step : step - step % steps_per_unit;
 }
 
+Mnk small_base(const TilingProblem& problem, const Mnk& block) {
+  const Mnk granule = problem.base_granule();
+  const std::int64_t m = std::min(kDefaultBaseM, round_up(block.m, granule.m));
+  const std::int64_t n = std::min(kDefaultBaseN, round_up(block.n, granule.n));
+  return {m, n, filling_base_k(problem, m, n, block.k)};
+}
+
 }  // namespace
 
 Mnk default_base(const TilingProblem& problem) {
@@ -144,13 +151,6 @@ std::int64_t filling_base_k(const TilingProblem& problem, std::int64_t m, std::i
   const std::int64_t granule = problem.base_granule().k;
   const std::int64_t most = (32_KiB).count / size_of(problem.dtype()).count / std::max(m, n);
   return std::min(std::max(granule, most - most % granule), round_up(block_k, granule));
-}
-
-Mnk base_for_block(const TilingProblem& problem, const Mnk& block) {
-  const Mnk granule = problem.base_granule();
-  const std::int64_t m = std::min(kDefaultBaseM, round_up(block.m, granule.m));
-  const std::int64_t n = std::min(kDefaultBaseN, round_up(block.n, granule.n));
-  return {m, n, filling_base_k(problem, m, n, block.k)};
 }
 
 PerAxis<std::int64_t> fast_path_k_steps(const TilingProblem& problem, const Mnk& base, std::int64_t block_k) {
@@ -187,7 +187,7 @@ CubeTiling fast_path_tiling(const TilingProblem& problem, std::int64_t callers) 
   const bool large = shape.m >= kDefaultBaseM && shape.m * shape.n > kLargeElementsPerCore * callers;
   CubeTiling tiling{.cores = callers};
   tiling.block = block_of_grid(problem, large ? large_grid(problem, callers) : small_grid(problem, callers));
-  tiling.base = large ? default_base(problem) : base_for_block(problem, tiling.block);
+  tiling.base = large ? default_base(problem) : small_base(problem, tiling.block);
   const PerAxis<std::int64_t> steps = fast_path_k_steps(problem, tiling.base, shape.k);
   for (const Axis axis : kAxes) tiling.inputs[axis] = {.step_k = steps[axis], .depth = 2 * steps[axis]};
   tiling.order = fast_path_order(tiling);

@@ -12,8 +12,6 @@ CubeTiling fast_path_tiling(const TilingProblem& problem, std::int64_t callers);
 Mnk default_base(const TilingProblem& problem);
 // The largest k at which a base tile of m by n takes at most 32 KiB of L0A and of L0B.
 std::int64_t filling_base_k(const TilingProblem& problem, std::int64_t m, std::int64_t n, std::int64_t block_k);
-// The base tile of a block that may be smaller than the default one.
-Mnk base_for_block(const TilingProblem& problem, const Mnk& block);
 // stepKa and stepKb, for two chunks of each input in L1.
 PerAxis<std::int64_t> fast_path_k_steps(const TilingProblem& problem, const Mnk& base, std::int64_t block_k);
 Axis fast_path_order(const CubeTiling& tiling);

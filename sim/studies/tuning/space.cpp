@@ -5,6 +5,7 @@
 
 #include "models/schedules/matmul.h"
 #include "models/schedules/template.h"
+#include "models/tiling/split.h"
 
 namespace cubesim {
 namespace {
@@ -59,26 +60,15 @@ Choices base_choices(const Opening& opening) {
 }
 
 // One block for each caller of a grid. Its edges lie on whole tiles, or else as evenly as fractals allow.
-TuningSpace::Choice grid_choice(const TilingProblem& problem, GridPoint grid, bool whole_tiles, L2Tiling l2_tiling) {
-  TilingProblem in_rounds = problem;
-  in_rounds.l2_tiling = l2_tiling;
-  return [=, round = in_rounds.round_shape(), granule = problem.base_granule()](MatmulSpec& spec) {
-    const Mnk unit = whole_tiles ? spec.tiling.base.value() : granule;
-    spec.tiling.single_core = {round_up(ceil_div(round.m, grid.m), unit.m), round_up(ceil_div(round.n, grid.n), unit.n),
-                               round.k};
-    spec.schedule.l2_tiling = l2_tiling;
-  };
-}
-
-void add_grids(const Opening& opening, L2Tiling l2_tiling, Choices& choices) {
+void add_grids(const Opening& opening, Choices& choices) {
   const TilingProblem& problem = opening.job.problem;
   const std::int64_t callers = opening.given.tiling.cores.value_or(problem.aics) * problem.callers_per_aic;
-  const std::int64_t per_product = std::max<std::int64_t>(1, callers / problem.batch);
-  for (std::int64_t along_m = 1; along_m <= std::min(per_product, ceil_div(problem.shape.m, kFractalRows)); ++along_m) {
-    if (per_product / (per_product / along_m) != along_m) continue;  // More parts along M would fit too.
-    const GridPoint grid{along_m, per_product / along_m};
-    choices.push_back(grid_choice(problem, grid, true, l2_tiling));
-    if (l2_tiling == opening.given.schedule.l2_tiling) choices.push_back(grid_choice(problem, grid, false, l2_tiling));
+  for (const Mnk& grid : caller_grids(problem, callers)) {
+    for (const bool whole_tiles : {true, false}) {
+      choices.emplace_back([=, round = problem.round_shape(), granule = problem.base_granule()](MatmulSpec& spec) {
+        spec.tiling.single_core = grid_block(round, grid, whole_tiles ? spec.tiling.base.value() : granule);
+      });
+    }
   }
 }
 
@@ -99,7 +89,7 @@ Choices layout_choices(const Opening& opening, const Chip& chip) {
 
   Choices choices{[](MatmulSpec& /*spec*/) {}};
   if (block_is_open && !problem.blocks_are_tiles()) {
-    add_grids(opening, given_l2, choices);
+    add_grids(opening, choices);
     choices.emplace_back([](MatmulSpec& spec) {
       spec.tiling.single_core = {spec.tiling.base.value().m, spec.tiling.base.value().n, spec.shape.k};
     });

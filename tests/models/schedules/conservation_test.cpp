@@ -1,9 +1,9 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cstdlib>
-#include <map>
 
 #include "models/scenario/writer.h"
+#include "sim/checks/checks.h"
 #include "sim/simulate.h"
 #include "tests/models/schedules/data_follower.h"
 #include "tests/models/schedules/streams.h"
@@ -36,14 +36,10 @@ TEST(Conservation, TheOracleNoticesALostBlockAndARepeatedOne) {
   EXPECT_THROW(check_conservation(repeated), std::runtime_error);
 }
 
-TEST(Conservation, EveryFlagThatIsSetIsTaken) {
+TEST(Conservation, NoScheduleRacesDeadlocksOrLeavesAFlagSet) {
   for_random_matmuls(400, [](const Plan& planned) {
-    for (const CoreProgram& core : planned.workload.programs) {
-      std::map<std::tuple<Pipe, Pipe, int>, int> balance;
-      for (const SetFlag flag : emitted<SetFlag>(core)) ++balance[{flag.from, flag.to, flag.id}];
-      for (const WaitFlag flag : emitted<WaitFlag>(core)) --balance[{flag.from, flag.to, flag.id}];
-      for (const auto& entry : balance) EXPECT_EQ(entry.second, 0);
-    }
+    for (const std::string& warning : check_workload(planned.scenario.chip, planned.workload))
+      EXPECT_THAT(warning, testing::HasSubstr("orders nothing"));
   });
 }
 

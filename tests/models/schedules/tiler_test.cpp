@@ -48,6 +48,23 @@ TEST(ChosenTiling, KeepsTheFastPathWhereItIsGood) {
   EXPECT_EQ(chosen_for("matmul: {m: 1024, n: 4095, k: 1024}").single_core, (Mnk{128, 1408, 1024}));
 }
 
+TEST(ChosenTiling, SquaresUpBlocksWhereTheFastPathMakesLongRaggedStrips) {
+  // The fast path gives 128x2731: eight cores would wait together for every line of B.
+  const Mnk block = chosen_for("matmul: {m: 1024, n: 8192, k: 4096, b: {transpose: true}}").single_core.value();
+  EXPECT_LE(std::max(block.m, block.n), 1024);
+  EXPECT_LE(block.m * block.n * 24, 1024 * 8192 * 105 / 100);
+}
+
+TEST(ChosenTiling, CopiesWholeLinesForADecodeShape) {
+  const Tiling tiling = chosen_for("matmul: {m: 1, n: 4096, k: 4096, b: {transpose: true}}");
+  EXPECT_EQ(tiling.base.value().k * tiling.step_kb.value() * 2 % 512, 0);
+}
+
+TEST(ChosenTiling, ReadsAgainTheInputThatStaysInL2) {
+  EXPECT_EQ(chosen_for("matmul: {m: 30720, n: 1024, k: 4096}").iterate_order, Axis::kN);
+  EXPECT_EQ(chosen_for("matmul: {m: 1024, n: 30720, k: 4096}").iterate_order, Axis::kM);
+}
+
 TEST(ChosenTiling, FitsWhatIsLeftOutAroundWhatIsGiven) {
   const std::string product = "matmul: {m: 2048, n: 2048, k: 4096}\n";
   EXPECT_EQ(chosen_for(product + "tiling: {depth_a1: 4}").step_ka, 2);

@@ -33,9 +33,10 @@ Scenario small_search(const std::string& sections) {
 
 TEST(Tune, FindsTheSameBestAsTryingEverything) {
   for (const char* sections :
-       {"tiling: {cores: 4, step_ka: 2, step_kb: 2}\nschedule: {unit_flag: true, l2_tiling: false}",
-        "tiling: {cores: 4, base: [32, 64, 64]}\nschedule: {unit_flag: true, l2_tiling: false, k_stagger: false}",
-        "tiling: {cores: 3, step_ka: 1}\nschedule: {template: catlass, unit_flag: true, l2_tiling: false, preload: "
+       {"tiling: {cores: 4, step_ka: 2, step_kb: 2, iterate_order: m}\nschedule: {unit_flag: true, l2_tiling: false}",
+        "tiling: {cores: 4, base: [32, 64, 64], step_kb: 2}\nschedule: {unit_flag: true, l2_tiling: false, k_stagger: "
+        "false}",
+        "tiling: {cores: 3, step_ka: 8}\nschedule: {template: catlass, unit_flag: true, l2_tiling: false, preload: "
         "true}"}) {
     const Scenario scenario = small_search(sections);
     const TuningSpace space(scenario);
