@@ -9,3 +9,4 @@ add_custom_command(OUTPUT ${web_assets}
                            -P ${CMAKE_CURRENT_SOURCE_DIR}/html/embed_web.cmake
                    DEPENDS html/embed_web.cmake ${web_sources} VERBATIM)
 target_sources(cubesim_plots PRIVATE ${web_assets})
+set_source_files_properties(${web_assets} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
