@@ -125,7 +125,7 @@ std::string_view mechanism_of(Cause cause) {
 Cause limiting_cause(const Result& result) {
   const Cause bound = bound_of(result);
   if (!moves_gm_data(bound)) return bound;
-  return std::ranges::max({bound, Cause::kHbm, Cause::kL2, Cause::kAddressConflict}, {},
+  return std::ranges::max(std::array{bound, Cause::kHbm, Cause::kL2, Cause::kAddressConflict}, {},
                           [&](Cause part) { return path_time(result, part); });
 }
 
@@ -135,7 +135,7 @@ std::optional<Cause> cause_of_difference(const Result& baseline, const Result& o
   const auto moved = [&](Cause cause) { return (path_time(baseline, cause) - path_time(other, cause)) * gain; };
   const Cause largest = std::ranges::max(kCauses, {}, moved);
   // A stalled pipe drags its own port time onto the critical path, so a stall that moves with it is the deeper cause.
-  const Cause stall = std::ranges::max({Cause::kHbm, Cause::kL2, Cause::kAddressConflict}, {}, moved);
+  const Cause stall = std::ranges::max(std::array{Cause::kHbm, Cause::kL2, Cause::kAddressConflict}, {}, moved);
   return moves_gm_data(largest) && moved(stall) > moved(largest) / 2 ? stall : largest;
 }
 

@@ -29,7 +29,7 @@ Chart RunSet::on_time_axis(Chart chart) const {
 
 std::string RunSet::panel_title(const NamedRun& run) const {
   const double gain = gain_over(runs.front().result, run.result);
-  const std::string title = fmt::format("{}: {}", run.name, to_text(run.result.duration()));
+  std::string title = fmt::format("{}: {}", run.name, to_text(run.result.duration()));
   if (change_text(gain) == change_text(0)) return title;
   return fmt::format("{}, {} {}", title, percent_text(std::abs(gain)), gain > 0 ? "less" : "more");
 }

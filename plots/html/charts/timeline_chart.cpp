@@ -149,7 +149,8 @@ Chart timeline_chart(const RunSet& set) {
   return set.on_time_axis(
       {"timeline",
        "Timeline of cores and pipes",
-       "A core's pipes run side by side: SCALAR issues the instructions, MTE2 loads from memory, MTE1 feeds the CUBE, "
+       "Time starts at the launch, before any core does. A core's pipes run side by side: SCALAR issues the "
+       "instructions, MTE2 loads from memory, MTE1 feeds the CUBE, "
        "which multiplies, and FIXP or MTE3 stores. Where instructions are too small to draw, a colour's height is its "
        "share of the time. Drag across a stretch to zoom in, and double-click to zoom out.",
        {{"", std::move(plot)}}});

@@ -109,7 +109,7 @@ export function addLane(surface, panel, lane, { top, height, activities, paths, 
   const visible = exact
     ? segmentsOf(panel, lane).filter((each) => each.end > surface.from && each.start < surface.to)
     : [];
-  if (exact && visible.length < width / 4) {
+  if (exact && visible.length < width / 2) {
     for (const { start, end, label } of visible) {
       const length = x(end) - x(start);
       extendPath(
