@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "models/input/limits.h"
 #include "models/input/text.h"
 #include "models/kernel/grammar.h"
 
@@ -10,13 +11,22 @@ namespace cubesim::kernel {
 namespace {
 
 constexpr int kTallestExpression = 128;
+constexpr std::int64_t kTermsInAValue = 10;  // A statement, or this many terms, counts as one value of the file.
 
 struct ParseState {
   Spot origin;
+  const std::string& file;
   std::string_view text;
   const std::function<void(const Sentence&)>& take;
   std::vector<Term> stack;
   int depth = 0;
+  std::int64_t terms_left = kTermsInAValue * limit_value(Limit::kValues);
+
+  void spend(std::int64_t terms, Spot where) {
+    terms_left -= terms;
+    if (terms_left < 0)
+      refuse_over_limit(Limit::kValues, {file, where.line}, "kernel", "the text has too many statements");
+  }
 
   template <typename Input>
   [[nodiscard]] Spot spot(const Input& input) const {
@@ -58,6 +68,7 @@ struct ParseState {
 template <Term::Kind Kind>
 struct PushTerm {
   static void apply(const auto& input, ParseState& state) {
+    state.spend(1, state.spot(input));
     state.stack.push_back({Kind, input.string_view(), state.spot(input)});
   }
 };
@@ -147,6 +158,7 @@ struct Build<grammar::Missing<What>> {
 template <Sentence::Kind Kind, typename... Rules>
 struct Build<grammar::Says<Kind, Rules...>> {
   static void apply(const auto& input, ParseState& state) {
+    state.spend(kTermsInAValue, state.spot(input));
     state.take({Kind, state.spot(input), std::exchange(state.stack, {})});
   }
 };
@@ -154,7 +166,8 @@ struct Build<grammar::Says<Kind, Rules...>> {
 }  // namespace
 
 void parse_sentences(const KernelSpec& kernel, const std::function<void(const Sentence&)>& take) {
-  ParseState state{{std::max(kernel.start.line, 1), std::max(kernel.start.column, 1)}, kernel.text, take};
+  ParseState state{
+      {std::max(kernel.start.line, 1), std::max(kernel.start.column, 1)}, kernel.start.file, kernel.text, take};
   tao::pegtl::memory_input input(kernel.text, "");
   tao::pegtl::parse<grammar::Text, Build>(input, state);
 }

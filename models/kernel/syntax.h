@@ -75,7 +75,8 @@ struct Sentence {
   std::vector<Term> terms;
 };
 
-// Hands over one sentence at a time, so a long text needs no tree. Throws TextError.
+// Hands over one sentence at a time, so a long text needs no tree. Throws TextError, and InputError for a text
+// past Limit::kValues.
 void parse_sentences(const KernelSpec& kernel, const std::function<void(const Sentence&)>& take);
 
 }  // namespace cubesim::kernel

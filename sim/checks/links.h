@@ -17,7 +17,7 @@ using Edge = std::pair<StepId, StepId>;  // The first is done before the second 
 class Findings {
  public:
   [[nodiscard]] bool has(std::string_view kind, int line) const { return texts_.contains({kind, line}); }
-  void add(std::string_view kind, int line, std::string text) { texts_.try_emplace({kind, line}, std::move(text)); }
+  void add(std::string_view kind, int line, const std::string& text) { texts_.try_emplace({kind, line}, text); }
   [[nodiscard]] std::vector<std::string> texts() const;  // The first few of each kind.
 
  private:

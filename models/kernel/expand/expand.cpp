@@ -7,6 +7,7 @@
 #include "models/input/limits.h"
 #include "models/kernel/expand/folding.h"
 #include "models/kernel/expand/formulas.h"
+#include "models/kernel/syntax.h"
 
 namespace cubesim {
 namespace kernel {
@@ -185,7 +186,9 @@ Scenario expanded(const Plan& planned) {
     refuse_over_limit(Limit::kFileMib, scenario.source.document, "",
                       "the kernel's text would be too large to read back");
   }
-  scenario.workload = KernelSpec{std::move(text)};
+  KernelSpec spec{std::move(text)};
+  kernel::parse_sentences(spec, [](const kernel::Sentence& /*sentence*/) {});  // Refuses what is too long to read back.
+  scenario.workload = std::move(spec);
   scenario.measured.reset();  // It would not hold for an edited kernel.
   return scenario;
 }

@@ -34,6 +34,15 @@ TEST(KernelScenario, ASyntaxErrorHasTheLineAndColumnOfTheFile) {
   EXPECT_THAT(outcome.err, testing::HasSubstr("k.yaml:5:16: kernel: expected ',' or ')'"));
 }
 
+TEST(KernelScenario, ATextPastTheLimitOnValuesIsRefused) {
+  const ScratchFolder folder;
+  const ShellOutcome outcome = folder.run(
+      "(echo 'chip: 910B1\nkernel: |\n aic(1) {'; printf ' scalar(%s)\\n' {1..5000}; echo ' }') | "
+      "CUBESIM_MAX_VALUES=5000 cubesim run -");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("the text has too many statements"));
+}
+
 TEST(KernelScenario, EachDoubleBufferOfTheTutorialSavesTime) {
   const ScratchFolder folder;
   const ShellOutcome outcome = folder.run("cubesim run '" + source_path("scenarios/kernels") + "' --json -");

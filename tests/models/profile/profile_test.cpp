@@ -106,10 +106,11 @@ TEST(Profile, TheMedianOfManyValuesStaysClose) {
 TEST(Profile, SkippedRowsHaveALineAndAReason) {
   const std::string grouped = Launch{.type = "GroupedMatmul"}.row();
   std::vector<std::string> texts;
-  for (const SkippedRows& rows :
-       profile_of(kProfileHeader + grouped + "\n" + Launch{"81920,1536;8192,4096", "1536,4096"}.row() + grouped +
-                  Launch{}.row() + Launch{.figures = "N/A"}.row())
-           .skipped) {
+  const Profile profile =
+      profile_of(kProfileHeader + grouped + "\n" + Launch{"81920,1536;8192,4096", "1536,4096"}.row() + grouped +
+                 Launch{}.row() + Launch{.figures = "N/A"}.row());
+  texts.reserve(profile.skipped.size());
+  for (const SkippedRows& rows : profile.skipped) {
     texts.push_back(skipped_text(rows));
   }
   EXPECT_THAT(texts, ElementsAre(HasSubstr("2 rows from line 2: 'GroupedMatmul': the sizes of its groups"),
