@@ -10,6 +10,11 @@ namespace cubesim {
 
 struct Template;
 
+inline std::optional<Axis> preloaded_axis(Preload preload) {
+  if (preload != Preload::kM && preload != Preload::kN) return std::nullopt;
+  return preload == Preload::kM ? Axis::kM : Axis::kN;
+}
+
 // How the AIVs get at the tiles of C that they work on.
 enum class VectorPath : std::uint8_t { kNone, kThroughGm, kDirect };
 

@@ -17,8 +17,7 @@ TilingProblem scheduled_problem(const MatmulSpec& spec, const Chip& chip, const 
   if (schedule.mode == Mode::kKfc && schedule.ibshare != IbShare::kAb) problem.callers_per_aic = job.lanes;
   if (schedule.ibshare == IbShare::kA) problem.shared_input = Axis::kM;
   if (schedule.ibshare == IbShare::kB) problem.shared_input = Axis::kN;
-  problem.wants_whole_k =
-      problem.staging == Staging::kChunks && (schedule.preload == Preload::kM || schedule.preload == Preload::kN);
+  if (problem.staging == Staging::kChunks) problem.preloaded_input = preloaded_axis(schedule.preload);
   return problem;
 }
 

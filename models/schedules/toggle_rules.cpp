@@ -50,7 +50,7 @@ void check_block_order(const MatmulJob& job, const Tiling& given, const CubeTili
 
 void check_hand_written(const MatmulJob& job, const Tiling& given, const CubeTiling& stated, Findings& findings) {
   const std::string_view name = job.kind->name;
-  if (job.schedule.preload == Preload::kM || job.schedule.preload == Preload::kN)
+  if (preloaded_axis(job.schedule.preload))
     findings.refuse("schedule.preload", "m and n are MDL's preload", fmt::format("With {}, use true", name));
   if (job.schedule.constant_tiling)
     findings.inert("schedule.constant_tiling", fmt::format("the tiles of {} are always constants", name));

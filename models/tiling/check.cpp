@@ -56,6 +56,12 @@ void check_steps_in_phase(const CubeTiling& acting, const SourceMap& source) {
                 fmt::format("Set both to {}", std::min(a, b)));
 }
 
+void check_mmad_size(const Mnk& base, const SourceMap& source) {
+  constexpr std::int64_t kLargestMmad = 4095;
+  if (std::max({base.m, base.n, base.k}) <= kLargestMmad) return;
+  source.refuse("tiling.base", fmt::format("an Mmad takes m, n and k up to {}", kLargestMmad), "Use a smaller base");
+}
+
 void check_block_is_one_tile(const CubeTiling& acting, const TilingProblem& problem, const CubeTiling& stated,
                              const SourceMap& source) {
   const Mnk block = rounded_up_to(acting.block, problem.base_granule());
@@ -118,7 +124,8 @@ void check_buffers(const TilingProblem& problem, const CubeTiling& tiling, const
       fmt::format("{} needs {} of {}, which holds {}", what, exact_size_text(footprint(acting, problem)[*buffer]),
                   buffer == Buffer::kBiasTable ? "the bias table" : name_of(*buffer),
                   exact_size_text(problem.buffer_size[*buffer])),
-      fitting_remedy(problem, tiling, *buffer));
+      fitting_remedy(problem, tiling, *buffer) +
+          (problem.staging == Staging::kPairedChunks ? ", with single_core left out or of the same m and n" : ""));
 }
 
 }  // namespace
@@ -151,6 +158,7 @@ void check_tiling(const TilingProblem& problem, const CubeTiling& tiling, const 
   const CubeTiling acting = clipped(tiling, problem);
   check_nz_block(problem, tiling.block, source);
   check_buffers(problem, tiling, source);
+  check_mmad_size(acting.base, source);
   if (problem.staging == Staging::kChunks) {
     for (const Axis axis : kAxes) check_wide_chunks(acting, tiling, axis, source);
   }

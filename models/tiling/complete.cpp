@@ -46,7 +46,7 @@ class L1Planner {
   L1Planner(const TilingProblem& problem, const PerAxis<GivenInput>& given) : problem_(problem), given_(given) {}
 
   [[nodiscard]] CubeTiling plan(CubeTiling tiling) const {
-    if (problem_.wants_whole_k) {
+    if (problem_.preloaded_input) {
       const CubeTiling whole = shrunk(started(tiling, true), true);
       if (!overflows(whole)) return whole;
     }
@@ -126,7 +126,8 @@ class L1Planner {
     }
     while (overflows(tiling)) {
       const Axis larger = larger_in_l1(tiling);
-      if (!lower_depth(tiling, larger) && !lower_depth(tiling, other(larger))) break;
+      const Axis first = problem_.preloaded_input == larger ? other(larger) : larger;
+      if (!lower_depth(tiling, first) && !lower_depth(tiling, other(first))) break;
     }
     return tiling;
   }
@@ -135,9 +136,9 @@ class L1Planner {
   const PerAxis<GivenInput>& given_;
 };
 
-Split starting_split(const TilingProblem& problem, const Tiling& given, std::int64_t cores) {
-  const std::int64_t callers = cores * problem.callers_per_aic;
-  if (!given.single_core) return choose_split(problem, callers, given.base);
+Split starting_split(const TilingProblem& problem, const Tiling& given) {
+  const std::int64_t callers = given.cores.value_or(problem.aics) * problem.callers_per_aic;
+  if (!given.single_core || problem.has_l2_blocks()) return choose_split(problem, callers, given.base);
   const Mnk& block = *given.single_core;
   if (given.base) return {block, *given.base};
   Mnk base = usual_base(problem, block);
@@ -148,14 +149,41 @@ Split starting_split(const TilingProblem& problem, const Tiling& given, std::int
   return {block, base};
 }
 
+// Plans L1 for the split, with a smaller base tile if it was chosen and nothing fits.
+CubeTiling fitted_tiling(const TilingProblem& problem, const Tiling& given, const Split& split) {
+  const PerAxis<GivenInput> inputs = given_inputs(problem, given);
+  const bool block_follows_base = problem.has_l2_blocks() || (problem.blocks_are_tiles() && !given.single_core);
+  const bool base_follows_block = problem.blocks_are_tiles() && !block_follows_base;
+  const auto with_base = [&](const Mnk& base) {
+    CubeTiling tiling{given.cores.value_or(problem.aics), split.block, base, {}, given.db_l0c.value_or(1)};
+    for (const Axis axis : kAxes) {
+      tiling.inputs[axis].l0_buffers = inputs[axis].l0_buffers.value_or(2);
+      if (block_follows_base) along(tiling.block, axis) = along(base, axis) * inputs[axis].step.value_or(1);
+    }
+    return L1Planner(problem, inputs).plan(tiling);
+  };
+  const CubeTiling first = with_base(split.base);
+  if (given.base) return first;
+  for (CubeTiling tiling = first;;) {
+    const std::optional<Buffer> overflowed = overflowed_buffer(tiling, problem);
+    if (!overflowed) return tiling;
+    const Mnk smaller = smaller_base(problem, tiling.base, *overflowed);
+    if (smaller == tiling.base || (base_follows_block && smaller.k == tiling.base.k)) return first;
+    tiling = with_base(smaller);
+  }
+}
+
+bool can_preload(const TilingProblem& problem, const CubeTiling& tiling) {
+  const CubeTiling acting = clipped(tiling, problem);
+  return acting.is_k_full(Axis::kM) && acting.is_k_full(Axis::kN) &&
+         acting.inputs[problem.preloaded_input.value()].slots() == 2 && !overflowed_buffer(tiling, problem);
+}
+
 // Order m reads A again for each column of tiles. That is fine while A stays in L2, so the vendor's tiler, which
 // ignores L2, is overruled when only B would stay.
 Axis chosen_order(const TilingProblem& problem, const CubeTiling& tiling, bool block_was_chosen) {
-  const auto stays_in_l2 = [&](Axis axis) {
-    const Bytes size = size_of(problem.dtype()) * along(problem.round_shape(), axis) * problem.shape.k;
-    return size * 4 <= problem.l2_size * 3;  // The other input and C pass through the rest.
-  };
-  if (block_was_chosen && !stays_in_l2(Axis::kM) && stays_in_l2(Axis::kN) && tiling.tiles_along(Axis::kN) > 1)
+  if (block_was_chosen && !problem.stays_in_l2(Axis::kM) && problem.stays_in_l2(Axis::kN) &&
+      tiling.tiles_along(Axis::kN) > 1)
     return Axis::kN;
   const bool by_library = problem.staging == Staging::kBaseTiles || problem.staging == Staging::kChunks;
   return by_library ? fast_path_order(tiling) : Axis::kM;
@@ -170,6 +198,7 @@ Mnk smaller_base(const TilingProblem& problem, Mnk base, Buffer buffer) {
     size = round_up(size / 2, unit);
     return true;
   };
+  if (kAccumulatorBytes * base.m * base.n > problem.buffer_size[Buffer::kL0C]) buffer = Buffer::kL0C;
   const auto halve_axis = [&](Axis axis) { return halve(along(base, axis), along(granule, axis)); };
   if (buffer != Buffer::kL0C && buffer != Buffer::kBiasTable && halve(base.k, granule.k)) return base;
   if (buffer == Buffer::kL0A || buffer == Buffer::kL0B || buffer == Buffer::kBiasTable) {
@@ -182,26 +211,15 @@ Mnk smaller_base(const TilingProblem& problem, Mnk base, Buffer buffer) {
 }
 
 CubeTiling complete_tiling(const TilingProblem& problem, const Tiling& given) {
-  const PerAxis<GivenInput> inputs = given_inputs(problem, given);
-  CubeTiling tiling{.cores = given.cores.value_or(problem.aics), .l0c_buffers = given.db_l0c.value_or(1)};
-  const Split split = starting_split(problem, given, tiling.cores);
-  tiling.block = split.block;
-  tiling.base = split.base;
-  const bool block_follows_base = problem.has_l2_blocks() || (problem.blocks_are_tiles() && !given.single_core);
-  const bool base_follows_block = problem.staging == Staging::kPairedChunks && !block_follows_base;
-  while (true) {
-    for (const Axis axis : kAxes) {
-      tiling.inputs[axis] = {.l0_buffers = inputs[axis].l0_buffers.value_or(2)};
-      if (block_follows_base) along(tiling.block, axis) = along(tiling.base, axis) * inputs[axis].step.value_or(1);
-    }
-    tiling = L1Planner(problem, inputs).plan(tiling);
-    const std::optional<Buffer> overflowed = overflowed_buffer(tiling, problem);
-    if (given.base || !overflowed) break;
-    // A smaller base does not make a block's whole input any smaller.
-    if (overflowed == Buffer::kL1 && problem.shared_input && !block_follows_base) break;
-    const Mnk smaller = smaller_base(problem, tiling.base, *overflowed);
-    if (smaller == tiling.base || (base_follows_block && smaller.k == tiling.base.k)) break;
-    tiling.base = smaller;
+  const Split split = starting_split(problem, given);
+  CubeTiling tiling = fitted_tiling(problem, given, split);
+  if (problem.preloaded_input && !given.base && !can_preload(problem, tiling)) {
+    // Two chunks that cover K may fit L1 if the tile is half as wide.
+    const Axis axis = *problem.preloaded_input;
+    Split narrower = split;
+    along(narrower.base, axis) = round_up(along(split.base, axis) / 2, along(problem.base_granule(), axis));
+    if (const CubeTiling retried = fitted_tiling(problem, given, narrower); can_preload(problem, retried))
+      tiling = retried;
   }
   tiling.order = given.iterate_order.value_or(chosen_order(problem, tiling, !given.single_core));
   return tiling;

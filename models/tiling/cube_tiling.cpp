@@ -29,6 +29,10 @@ Mnk TilingProblem::round_shape() const {
           std::min(shape.n, round_up(ceil_div(shape.n, l2_tiling.along_n), granule.n)), shape.k};
 }
 
+bool TilingProblem::stays_in_l2(Axis axis) const {
+  return size_of(dtype()) * along(round_shape(), axis) * shape.k <= l2_size - l2_size / 4;
+}
+
 Mnk TilingProblem::base_granule() const {
   const Mnk nz = nz_granule();
   const bool k_is_never_a_height = rows_run_along_k(Axis::kM) && rows_run_along_k(Axis::kN);

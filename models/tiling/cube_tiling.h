@@ -42,8 +42,8 @@ struct TilingProblem {
   std::int64_t callers_per_aic = 1;  // Two when each AIV of a group owns blocks.
   Staging staging = Staging::kChunks;
   L2Tiling l2_tiling;
-  std::optional<Axis> shared_input;  // Held whole in L1 for both AIVs.
-  bool wants_whole_k = false;        // Both inputs should be K-full.
+  std::optional<Axis> shared_input;     // Held whole in L1 for both AIVs.
+  std::optional<Axis> preloaded_input;  // It needs two slots, and both inputs K-full.
 
   [[nodiscard]] DType dtype() const { return inputs[Axis::kM].dtype; }
   // Whether the input's stored rows run along K, and not along its M or N.
@@ -54,6 +54,8 @@ struct TilingProblem {
   [[nodiscard]] bool blocks_are_tiles() const { return staging == Staging::kPairedChunks || has_l2_blocks(); }
   // The part of the product that the cores share at one time: all of it, unless there are rounds.
   [[nodiscard]] Mnk round_shape() const;
+  // Whether a round's part of the input fits L2, with a quarter left for all else that passes through.
+  [[nodiscard]] bool stays_in_l2(Axis axis) const;
   // What a base tile's sizes must be multiples of.
   [[nodiscard]] Mnk base_granule() const;
   // What the NZ operands need blocks to be multiples of; 1 on an axis that no NZ operand has.

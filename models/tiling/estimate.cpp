@@ -40,11 +40,12 @@ Cycles estimated_tile_time(const TilingProblem& problem, const Split& split, std
 }
 
 // Callers in lock step all wait for a line's first fetch, so each pays for the whole of its block's inputs. Later
-// waves of blocks go down M, and find in L2 what earlier ones fetched.
+// waves of blocks go down M, and find in L2 what earlier ones fetched, if it stays there.
 Cycles estimated_miss_time(const TilingProblem& problem, const Mnk& block, std::int64_t callers, std::int64_t waves) {
   const std::int64_t rows = ceil_div(problem.round_shape().m, block.m);
   const std::int64_t columns = problem.batch * ceil_div(problem.round_shape().n, block.n);
-  const std::int64_t new_a = std::min(waves, problem.batch * ceil_div(rows, callers));
+  const std::int64_t new_a =
+      problem.stays_in_l2(Axis::kM) ? std::min(waves, problem.batch * ceil_div(rows, callers)) : waves;
   const std::int64_t new_b = std::min(waves, columns);
   return size_of(problem.dtype()) * block.k * (new_a * block.m + new_b * block.n) / kTypicalMissRate;
 }

@@ -6,11 +6,6 @@
 namespace cubesim {
 namespace {
 
-std::optional<Axis> preloaded_axis(Preload preload) {
-  if (preload == Preload::kOff) return std::nullopt;
-  return preload == Preload::kM ? Axis::kM : Axis::kN;
-}
-
 class MdlCache {
  public:
   MdlCache(CubeCore& core, Axis axis)

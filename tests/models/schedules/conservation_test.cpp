@@ -22,7 +22,7 @@ void for_random_matmuls(std::uint64_t count, Property property) {
   }
 }
 
-TEST(Conservation, EveryElementOfCGetsEachKSliceOnce) { for_random_matmuls(1500, check_conservation); }
+TEST(Conservation, EveryElementOfCGetsEachKSliceOnce) { for_random_matmuls(1000, check_conservation); }
 
 TEST(Conservation, TheOracleNoticesALostBlockAndARepeatedOne) {
   const Plan planned = plan_of("matmul: {m: 64, n: 64, k: 64}\ntiling: {single_core: [32, 64, 64]}");

@@ -112,6 +112,12 @@ TEST(Rules, KeysThatAreNotUsedAsWrittenGetAWarning) {
     EXPECT_THAT(plan_of(rule.text()).warnings, testing::ElementsAre(testing::HasSubstr(rule.expected))) << rule.text();
 }
 
+TEST(Rules, AnMmadIsAtMost4095OnEachAxis) {
+  EXPECT_THAT(refusal_of("matmul: {m: 16, n: 16, k: 4096, a: int8, b: int8}\n"
+                         "tiling: {base: [16, 16, 4096], db_l0a: 1, db_l0b: 1}"),
+              testing::HasSubstr("up to 4095"));
+}
+
 TEST(Rules, SizesLargerThanTheProductAreClipped) {
   const Plan planned = plan_of(
       "matmul: {m: 20, n: 30, k: 40}\n"

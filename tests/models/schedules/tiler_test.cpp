@@ -97,6 +97,20 @@ TEST(ChosenTiling, IsAcceptedForAnyShapeTypeAndTemplateEvenOnSmallBuffers) {
   }
 }
 
+TEST(ChosenTiling, MakesRoomForTheChunkThatIsPreloaded) {
+  const Plan planned = plan_of("matmul: {m: 128, n: 24576, k: 512}\nschedule: {preload: n}");
+  EXPECT_EQ(matmul_of(planned).tiling.base, (Mnk{128, 128, 64}));
+  EXPECT_EQ(matmul_of(planned).tiling.depth_b1, 16);
+  EXPECT_THAT(planned.warnings, testing::IsEmpty());
+}
+
+TEST(ChosenTiling, WithL2BlocksTakesSingleTilesOfAllKWhateverSingleCoreSays) {
+  const Tiling tiling = chosen_for(
+      "matmul: {m: 1024, n: 1024, k: 1024}\ntiling: {single_core: [256, 256, 512], base: [128, 128, 64]}\n"
+      "schedule: {l2_tiling: true}");
+  EXPECT_EQ(tiling.single_core, (Mnk{128, 128, 1024}));
+}
+
 TEST(ChosenTiling, HoldsASharedInputWholeInL1) {
   const Plan planned = plan_of("matmul: {m: 4096, n: 4096, k: 2048}\nschedule: {mode: kfc, ibshare: b}");
   const Mnk block = matmul_of(planned).tiling.single_core.value();
