@@ -6,6 +6,7 @@ add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC cubesim_sim cubesim_plots GTest::gmock nlohmann_json::nlohmann_json fmt::fmt)
 target_compile_definitions(test_support PRIVATE CUBESIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                 CUBESIM_BINARY="$<TARGET_FILE:cubesim>")
+set_source_files_properties(support/request_oracle.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # One executable for each folder that holds tests: tests/sim/memory becomes sim_memory_test.
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)

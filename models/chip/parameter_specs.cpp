@@ -35,7 +35,7 @@ std::span<const ParameterSpec> parameter_specs() {
       {"fixpipe_cycles", "The same for Fixpipe into GM", {0, 1e+06}},
       {"read_request_cycles", "The least time from one read request of a port to the next", {0, 10000}},
       {"write_request_cycles", "The same for writes, and so for each row of a Fixpipe", {0, 10000}},
-      {"requests_in_flight", "Requests that a port may have outstanding", {1, 65536}},
+      {"requests_in_flight", "Requests that a port may have outstanding", {1, 65536}, true},
       {"hbm_efficiency", "The share of its peak that HBM sustains", {0.01, 1}},
       {"hbm_burst_bytes", "A shorter read keeps HBM busy as long as one of this size", {1, 65536}},
       {"hbm_queueing_cycles", "The wait for HBM at half its load", {0, 1e+06}},

@@ -11,7 +11,7 @@ MemoryTiming memory_timing_of(const Chip& chip) {
   return {
       .l2_size = chip.l2_size,
       .fills_whole_lines = chip.value("l2_fills_whole_lines") != 0,
-      .requests_in_flight = chip.value("requests_in_flight"),
+      .requests_in_flight = static_cast<int>(chip.value("requests_in_flight")),
       .l2_read = chip.l2_peak,
       .l2_write = {chip.value("l2_write_bytes_per_cycle_per_aic") * chip.aics},
       .hbm = chip.hbm_sustained,

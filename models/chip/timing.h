@@ -27,7 +27,7 @@ struct PathTiming {
 struct MemoryTiming {
   Bytes l2_size;
   bool fills_whole_lines = true;
-  double requests_in_flight = 0;
+  int requests_in_flight = 0;
   BytesPerCycle l2_read, l2_write, hbm;
   Cycles hit_latency;
   Cycles fill_latency;    // What a miss takes beyond a hit.

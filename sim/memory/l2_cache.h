@@ -2,29 +2,19 @@
 #pragma once
 
 #include <array>
-#include <boost/container/small_vector.hpp>
 #include <boost/intrusive/list.hpp>
 #include <deque>
 #include <vector>
 
-#include "sim/memory/request_run.h"
+#include "sim/memory/line_holds.h"
 
 namespace cubesim {
-
-// Lines that a core's requests occupy until `served`. Other cores are kept off them for `turn` longer.
-struct LineHold {
-  LineMask lines = 0;
-  int core = 0;
-  RunTimes served;
-  Cycles turn;
-  bool filling = false;  // The requests missed, or joined a fill.
-};
 
 struct Stripe : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
   std::array<LineMask, kLineSectors> present{};
   std::array<LineMask, kLineSectors> dirty{};
-  boost::container::small_vector<LineHold, 1> holds;  // No line is in two of them.
-  Stripe** entry = nullptr;                           // Its place in the tensor's directory.
+  LineHolds holds;
+  Stripe** entry = nullptr;  // Its place in the tensor's directory.
 
   [[nodiscard]] LineMask allocated() const { return present[0] | present[1] | present[2] | present[3]; }
 };
@@ -44,6 +34,9 @@ class L2Cache {
   L2Cache(const MemoryTiming& timing, const std::vector<Tensor>& tensors);
 
   [[nodiscard]] const StripeLayout& layout(TensorId tensor) const { return tensors_[tensor].layout; }
+  [[nodiscard]] const Stripe* find(TensorId tensor, std::int64_t stripe) const {
+    return tensors_[tensor].stripes[stripe];
+  }
   // Makes the stripe the most recently used. It holds no lines if it is new.
   Stripe& touch(TensorId tensor, std::int64_t stripe);
   L2Outcome access(Stripe& stripe, const RequestRun& run, Access access);

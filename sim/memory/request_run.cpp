@@ -23,29 +23,33 @@ LineMask StripeLayout::lines_of(std::int64_t stripe) const {
   return line_range(0, std::min<std::int64_t>(kStripeLines, lines / columns - stripe / columns * kStripeLines));
 }
 
-RunCutter::RunCutter(const Transfer& transfer, const StripeLayout& layout, int longest_run)
-    : region_(transfer.region),
-      columns_(layout.columns),
-      longest_run_(std::min(longest_run, kStripeLines)),
-      remaining_(region_.size()) {
+RunCutter::RunCutter(const Transfer& transfer, const StripeLayout& layout)
+    : region_(transfer.region), columns_(layout.columns), remaining_(region_.size()) {
   const std::int64_t pitch = columns_ * kLine;
   const std::int64_t row_bytes = region_.row_bytes.count;
   down_columns_ =
       region_.rows > 1 && region_.stride.count == pitch && region_.offset.count % pitch + row_bytes <= pitch;
   const bool contiguous = region_.rows > 1 && region_.stride == region_.row_bytes;
   if (down_columns_ || !contiguous || (transfer.by_rows && row_bytes > kLine)) return;
-  if (transfer.by_rows) {
-    requests_per_line_ = static_cast<int>(std::min<std::int64_t>(ceil_div(kLine, row_bytes), longest_run_));
-    longest_run_ /= requests_per_line_;
-  }
+  if (transfer.by_rows) requests_per_line_ = static_cast<int>(ceil_div(kLine, row_bytes));
   region_.row_bytes = region_.size();
   region_.rows = 1;
 }
 
-RequestRun RunCutter::next() {
-  const RequestRun run = down_columns_ ? next_down_column() : next_along_row();
+RequestRun RunCutter::peek(int most_lines) const {
+  return down_columns_ ? next_down_column(most_lines) : next_along_row(most_lines);
+}
+
+void RunCutter::advance(const RequestRun& run) {
   remaining_ -= run.wanted;
-  return run;
+  done_in_column_ += down_columns_ ? run.requests : 1;
+  if (!run.ends_column) return;
+  done_in_row_ += down_columns_ ? run.wanted.count / run.requests : run.wanted.count;
+  if (done_in_row_ == region_.row_bytes.count) {
+    done_in_row_ = 0;
+    row_ += done_in_column_;
+  }
+  done_in_column_ = 0;
 }
 
 // A row that starts inside a sector and spills into another line is fetched in whole lines.
@@ -55,30 +59,27 @@ void RunCutter::price(RequestRun& run, std::int64_t row_start, std::int64_t sect
   run.misaligned = row_start % kWord != 0;
 }
 
-RequestRun RunCutter::next_down_column() {
+RequestRun RunCutter::next_down_column(std::int64_t most_lines) const {
   const std::int64_t address = region_.offset.count + done_in_row_;
   const std::int64_t in_line = address % kLine;
   const std::int64_t width = std::min(kLine - in_line, region_.row_bytes.count - done_in_row_);
   const std::int64_t line_row = address / kLine / columns_ + row_;
   const std::int64_t bit = line_row % kStripeLines;
-  const std::int64_t rows = std::min({region_.rows - row_, kStripeLines - bit, std::int64_t{longest_run_}});
+  const std::int64_t rows_in_stripe = std::min(region_.rows - row_, kStripeLines - bit);
+  const std::int64_t rows = std::min(rows_in_stripe - done_in_column_, most_lines);
 
   RequestRun run{.stripe = line_row / kStripeLines * columns_ + address / kLine % columns_,
-                 .lines = line_range(bit, rows),
+                 .lines = line_range(bit + done_in_column_, rows),
                  .first_sector = static_cast<int>(in_line / kSector),
                  .last_sector = static_cast<int>((in_line + width - 1) / kSector),
                  .requests = static_cast<int>(rows),
+                 .ends_column = done_in_column_ + rows == rows_in_stripe,
                  .wanted = {width * rows}};
   price(run, region_.offset.count, rows * (run.last_sector - run.first_sector + 1), rows);
-  done_in_row_ += width;
-  if (done_in_row_ == region_.row_bytes.count) {
-    done_in_row_ = 0;
-    row_ += rows;
-  }
   return run;
 }
 
-RequestRun RunCutter::next_along_row() {
+RequestRun RunCutter::next_along_row(std::int64_t most_lines) const {
   const std::int64_t row_start = region_.offset.count + row_ * region_.stride.count;
   const std::int64_t address = row_start + done_in_row_;
   const std::int64_t left = region_.row_bytes.count - done_in_row_;
@@ -89,7 +90,7 @@ RequestRun RunCutter::next_along_row() {
 
   // The lines that the row covers in full go together. One that it covers in part is a run of its own.
   const bool whole_lines = in_line == 0 && left >= kLine && columns_ == 1;
-  const std::int64_t lines = whole_lines ? std::min({left / kLine, kStripeLines - bit, std::int64_t{longest_run_}}) : 1;
+  const std::int64_t lines = whole_lines ? std::min({left / kLine, kStripeLines - bit, most_lines}) : 1;
   const std::int64_t width = std::min(kLine - in_line, left);
 
   RequestRun run{.stripe = line_row / kStripeLines * columns_ + line % columns_,
@@ -99,11 +100,6 @@ RequestRun RunCutter::next_along_row() {
                  .requests = static_cast<int>(ceil_div(width * lines * requests_per_line_, kLine)),
                  .wanted = {width * lines}};
   price(run, row_start, lines * (run.last_sector - run.first_sector + 1), lines);
-  done_in_row_ += run.wanted.count;
-  if (done_in_row_ == region_.row_bytes.count) {
-    done_in_row_ = 0;
-    ++row_;
-  }
   return run;
 }
 

@@ -1,6 +1,7 @@
 #include "sim/memory/run_memory.h"
 
 #include <algorithm>
+#include <bit>
 #include <deque>
 
 #include "sim/memory/request_window.h"
@@ -72,19 +73,31 @@ class RunPort final : public Port {
  private:
   void begin_transfer() {
     const Transfer& transfer = transfers_.front();
-    cutter_ = RunCutter(transfer, uncore_.layout(transfer.region.tensor), static_cast<int>(timing_.requests_in_flight));
+    cutter_ = RunCutter(transfer, uncore_.layout(transfer.region.tensor));
     next_send_ = std::max({next_send_, next_instruction_, transfer.ready, window_.room_for(0)});
     next_instruction_ = next_send_ + transfer.path->per_instruction;
     last_arrival_ = std::max(last_arrival_, transfer.ready);
+    pace_ = std::min(transfer.region.row_bytes, kLineBytes) / transfer.path->rate;
     stalls_ = {};
+  }
+
+  // A run's requests must fare alike, so that the times of its first and last speak for all.
+  RequestRun cut_run(TensorId tensor) {
+    RequestRun run = cutter_.peek(cutter_.lines_for(window_.before_pause(next_send_, pace_)));
+    if (const LineMask unlike = uncore_.unlike_first(tensor, run, next_send_); unlike != 0) {
+      run = cutter_.peek(std::countr_zero(unlike) - std::countr_zero(run.lines));
+    }
+    cutter_.advance(run);
+    return run;
   }
 
   void send_run() {
     const Transfer& transfer = transfers_.front();
-    const RequestRun run = cutter_.next();
+    const RequestRun run = cut_run(transfer.region.tensor);
     const Cycles port_time = std::max(run.moved / transfer.path->rate, transfer.path->per_request * run.requests);
     const Cycles each = port_time / run.requests;
-    const RunTimes sent{next_send_, std::max(next_send_ + port_time - each, window_.room_for(run.requests - 1))};
+    const RunTimes sent{next_send_, std::max(next_send_ + port_time - each,
+                                             window_.room_for(std::min(run.requests, timing_.requests_in_flight) - 1))};
 
     const Uncore::Reply reply = uncore_.serve(requester_, transfer, run, sent, l2_counts);
     // Replies cross the same port, and in order.
@@ -121,6 +134,7 @@ class RunPort final : public Port {
   RequestWindow window_;
   Fifo<Transfer> transfers_;
   RunCutter cutter_;
+  Cycles pace_;  // About the port's time for one request of this transfer.
   Cycles next_send_;
   Cycles next_instruction_;
   Cycles last_arrival_;

@@ -16,33 +16,6 @@ RunTimes after_service(RunTimes times, SharedServer::Service service, int reques
 
 RunTimes delayed_by(RunTimes times, Cycles delay) { return {times.first + delay, times.last + delay}; }
 
-struct Grant {
-  RunTimes times;
-  bool joins_fill = false;
-};
-
-// Cores take turns at a line: short ones if they waited for the same fill. A core waits only for its own fills.
-Grant wait_for_lines(Stripe& stripe, int core, LineMask lines, RunTimes sent, MemoryStalls& delay) {
-  Grant grant{sent};
-  Cycles own_fill = sent.last;
-  auto kept = stripe.holds.begin();
-  for (LineHold& hold : stripe.holds) {
-    if ((hold.lines & lines) != 0) {
-      const bool joins_fill = hold.filling && sent.first < hold.served.first;
-      const RunTimes free = hold.core == core ? hold.served : delayed_by(hold.served, hold.turn);
-      grant = {{std::max(grant.times.first, free.first), std::max(grant.times.last, free.last)},
-               grant.joins_fill || joins_fill};
-      if (hold.core == core) own_fill = std::max(own_fill, free.last);
-    }
-    hold.lines &= ~lines;
-    if (hold.lines != 0 && hold.served.last + hold.turn > sent.first) *kept++ = hold;
-  }
-  stripe.holds.erase(kept, stripe.holds.end());
-  delay.hbm = own_fill - sent.last;
-  delay.address_conflict = grant.times.last - own_fill;
-  return grant;
-}
-
 L2Outcome bypass_outcome(const RequestRun& run, Access access) {
   L2Outcome outcome;
   const int lines = std::popcount(run.lines);
@@ -88,15 +61,18 @@ Uncore::Reply Uncore::serve(Requester requester, const Transfer& transfer, const
   const bool bypass = bypasses_[transfer.region.tensor] != 0;
   Stripe& stripe = cache_.touch(transfer.region.tensor, run.stripe);
   Reply reply;
-  const auto [granted, joins_fill] = wait_for_lines(stripe, requester.core, run.lines, sent, reply.delay);
+  const LineHolds::Grant grant = stripe.holds.wait(requester.core, run.lines, sent);
+  const RunTimes granted = grant.times;
+  reply.delay.hbm = grant.own_fill - sent.last;
+  reply.delay.address_conflict = granted.last - grant.own_fill;
 
   const L2Outcome outcome = bypass ? bypass_outcome(run, transfer.access) : cache_.access(stripe, run, transfer.access);
   count_outcome(counts, outcome, transfer.access, bypass);
   const RunTimes served = pass_hbm(outcome, run, sent, granted, bypass);
   // A bypassing access fills nothing that another could wait for.
-  const bool filling = !bypass && (joins_fill || outcome.fetched > 0_B);
-  stripe.holds.push_back({run.lines, requester.core, bypass ? granted : served,
-                          filling ? timing_.fill_turn : same_address_turn(timing_, requester.kind, bypass), filling});
+  const bool filling = !bypass && (grant.joins_fill || outcome.fetched > 0_B);
+  stripe.holds.add(requester.core, run.lines, bypass ? granted : served,
+                   filling ? timing_.fill_turn : same_address_turn(timing_, requester.kind, bypass), filling);
 
   reply.arrival = pass_l2(transfer, run, sent, served);
   reply.delay.hbm += served.last - granted.last;

@@ -15,6 +15,12 @@ class Uncore {
     MemoryStalls delay;  // What the last request's latency is made of.
   };
 
+  // The lines of a run that would fare differently from its first: a run must end before them.
+  [[nodiscard]] LineMask unlike_first(TensorId tensor, const RequestRun& run, Cycles now) const {
+    const Stripe* stripe = cache_.find(tensor, run.stripe);
+    if (stripe == nullptr) return 0;
+    return unlike_first_line(run.lines, stripe->present[run.first_sector]) | stripe->holds.unlike_first(run.lines, now);
+  }
   // `sent` is when the requests leave the core. Calls come in the order of `sent.first`.
   Reply serve(Requester requester, const Transfer& transfer, const RequestRun& run, RunTimes sent, L2Counts& counts);
   void restart(Observer* observer);

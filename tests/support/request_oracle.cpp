@@ -155,7 +155,7 @@ class RequestPort final : public Port {
         number_(number),
         hit_latency_(timing.hit_latency),
         turns_(turns),
-        arrivals_(static_cast<std::size_t>(std::lround(timing.requests_in_flight))) {}
+        arrivals_(static_cast<std::size_t>(timing.requests_in_flight)) {}
 
   void submit(const Transfer& transfer) override {
     transfers_.push_back(transfer);

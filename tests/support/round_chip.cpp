@@ -24,6 +24,7 @@ Chip round_chip() {
       {"l2_fill_cycles", 300},
       {"l2_bypass_cycles", 300},
       {"same_address_cycles", 100},
+      {"fill_turn_cycles", 20},
       {"l2_stride_aliasing", 0},
       {"flag_cycles", 10},
       {"cross_core_flag_cycles", 300},

@@ -61,8 +61,8 @@ TEST(AddressConflicts, FollowersWaitForTheLeadersFill) {
   const RunCounters run = run_programs(round_chip(), {copy, copy, copy});
   EXPECT_EQ(run.hbm_read, 32_KiB);
   EXPECT_EQ(run.cores[0].conflict_stall, Cycles{0});
-  EXPECT_NEAR(run.cores[1].conflict_stall.count, 300, kServerSlack);
-  EXPECT_NEAR(run.cores[2].conflict_stall_by_tensor[0].count, 300, kServerSlack);
+  EXPECT_NEAR(run.cores[1].conflict_stall.count, 300 + 20, kServerSlack);
+  EXPECT_NEAR(run.cores[2].conflict_stall_by_tensor[0].count, 300 + 40, kServerSlack);
 }
 
 TEST(AddressConflicts, CoresTakeTurnsAtALineThatIsPresent) {

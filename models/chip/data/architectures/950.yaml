@@ -25,7 +25,7 @@ copy_out_cycles: {value: 278, origin: derived, source: msKPP bandwidth curves}
 fixpipe_cycles: {value: 136, origin: derived, source: msKPP bandwidth curves}
 read_request_cycles: {value: 1, origin: assumed, source: one request a cycle}
 write_request_cycles: {value: 2, origin: assumed, source: an address and a data beat}
-requests_in_flight: {value: 256, origin: fitted, range: [96, 384], source: msKPP bandwidth curves}
+requests_in_flight: {value: 256, origin: derived, source: asc-devkit examples}
 hbm_efficiency: {value: 0.995, origin: fitted, range: [0.95, 1], source: asc-devkit examples}
 hbm_burst_bytes: {value: 128, origin: derived, source: asc-devkit examples}
 hbm_queueing_cycles: {value: 5, origin: fitted, range: [0, 60], source: asc-devkit examples}

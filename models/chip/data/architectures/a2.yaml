@@ -25,7 +25,7 @@ copy_out_cycles: {value: 155, origin: derived, source: msKPP bandwidth curves}
 fixpipe_cycles: {value: 85, origin: derived, source: msKPP bandwidth curves}
 read_request_cycles: {value: 1, origin: assumed, source: one request a cycle}
 write_request_cycles: {value: 2, origin: assumed, source: an address and a data beat}
-requests_in_flight: {value: 64, origin: fitted, range: [48, 128], source: msKPP bandwidth curves}
+requests_in_flight: {value: 64, origin: derived, source: asc-devkit examples}
 hbm_efficiency: {value: 0.82, origin: fitted, range: [0.8, 0.87], source: asc-devkit examples}
 hbm_burst_bytes: {value: 180, origin: fitted, range: [128, 256], source: asc-devkit examples}
 hbm_queueing_cycles: {value: 10, origin: fitted, range: [0, 60], source: asc-devkit examples}
