@@ -49,8 +49,10 @@ class UnhinderedCore final : public InstructionSink {
   Bytes read_;
 };
 
+}  // namespace
+
 // A Matmul reads all of A and B. What other workloads read is not known without following them.
-Bytes compulsory_hbm_reads(const Plan& planned) {
+Cycles hbm_lower_bound(const Plan& planned) {
   if (!std::holds_alternative<MatmulSpec>(planned.scenario.workload)) return {};
   Bytes inputs;
   Bytes cached;
@@ -59,10 +61,9 @@ Bytes compulsory_hbm_reads(const Plan& planned) {
     inputs += tensor.size();
     if (tensor.starts_in_l2 || planned.workload.warm_l2) cached += tensor.size();
   }
-  return inputs - std::min(cached, planned.scenario.chip.l2_size);
+  const Chip& chip = planned.scenario.chip;
+  return (inputs - std::min(cached, chip.l2_size)) / chip.hbm_sustained;
 }
-
-}  // namespace
 
 Cycles lower_bound(const Plan& planned) {
   const Chip& chip = planned.scenario.chip;
@@ -74,7 +75,7 @@ Cycles lower_bound(const Plan& planned) {
     busiest = std::max(busiest, core.time());
     read += core.read();
   }
-  return std::max({busiest, read / chip.l2_peak, compulsory_hbm_reads(planned) / chip.hbm_sustained});
+  return std::max({busiest, read / chip.l2_peak, hbm_lower_bound(planned)});
 }
 
 Cycles split_lower_bound(const MatmulJob& job, const Chip& chip) {

@@ -6,8 +6,11 @@
 
 namespace cubesim {
 
+// The time that HBM needs for the inputs that L2 does not start with. It holds for any kernel of the product.
+Cycles hbm_lower_bound(const Plan& planned);
+
 // From one pass over the programs. On each core, the scalar unit issues in order, and MTE2, MTE1 and the cube each do
-// one thing at a time at their peak. All reads cross L2, and the inputs that it does not start with cross HBM.
+// one thing at a time at their peak. All reads cross L2. It is at least the bound above.
 Cycles lower_bound(const Plan& planned);
 
 // From the block and the base tile alone, so it holds for any steps, order and toggles: the cube's work and the scalar

@@ -40,6 +40,11 @@ std::string kernel_identity(const MatmulJob& job) {
   MatmulSpec acting{.shape = job.problem.shape, .tiling = as_keys(job.tiling), .schedule = job.schedule};
   const bool has_one_row = job.tiling.tiles_along(Axis::kM) == 1 || job.tiling.tiles_along(Axis::kN) == 1;
   if (has_one_row && job.problem.staging != Staging::kBaseTiles) acting.tiling.iterate_order = Axis::kM;
+  if (const std::optional<GridPoint> l2_block = job.blocks.l2_block()) {
+    acting.schedule.l2_tiling = {L2Tiling::Form::kBlock,
+                                 std::min(l2_block->m, ceil_div(acting.shape.m, job.tiling.block.m)),
+                                 std::min(l2_block->n, ceil_div(acting.shape.n, job.tiling.block.n))};
+  }
   std::string identity = kernel_label(acting);
   for (const InputTiling& input : job.tiling.inputs)
     identity += fmt::format(" {} {} {}", input.step, input.depth, input.l0_buffers);
@@ -59,6 +64,7 @@ void TuningSearch::begin_with(const Plan& baseline, Microseconds duration) {
   trials_ = std::exchange(batch_, {});
   trials_.at(0).lower_bound = lower_bound(baseline) / scenario_.chip.clock;
   trials_.at(0).duration = duration;
+  hbm_bound_ = hbm_lower_bound(baseline);
 }
 
 void TuningSearch::try_all(std::span<const MatmulSpec> specs) {
@@ -87,7 +93,7 @@ void TuningSearch::rank_splits() {
     splits_[split].estimate =
         estimated_time(job->problem, {tiling.block, tiling.base}, tiling.cores * job->problem.callers_per_aic) *
         static_cast<double>(job->blocks.rounds());
-    splits_[split].lower_bound = split_lower_bound(*job, scenario_.chip) / scenario_.chip.clock;
+    splits_[split].lower_bound = std::max(hbm_bound_, split_lower_bound(*job, scenario_.chip)) / scenario_.chip.clock;
     ranked_splits_.push_back(split);
   }
   std::ranges::stable_sort(ranked_splits_, {}, [&](std::size_t split) { return splits_[split].estimate.count; });

@@ -66,6 +66,7 @@ class TuningSearch {
   std::map<std::string, std::size_t> dropped_;
   std::size_t outside_candidates_ = 0;
   std::size_t fruitless_jobs_ = 0;
+  Cycles hbm_bound_;
   Microseconds time_to_beat_ = kNoTime;  // That of the last of the best few.
   std::optional<Microseconds> least_untried_bound_;
 };
