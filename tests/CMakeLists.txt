@@ -24,6 +24,11 @@ foreach(folder IN LISTS test_folders)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endforeach()
 
+find_package(benchmark REQUIRED)
+add_executable(cubesim_benchmark benchmarks/benchmarks.cpp benchmarks/process_cost.cpp)
+target_link_libraries(cubesim_benchmark PRIVATE test_support benchmark::benchmark)
+add_dependencies(cubesim_benchmark cubesim)
+
 add_test(NAME ReportsSlow.OpenInChromium COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/reports_test.js $<TARGET_FILE:cubesim>)
 
 if(CUBESIM_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")

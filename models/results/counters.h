@@ -28,8 +28,9 @@ struct CoreCounters {
   PerPipe<std::int64_t> instructions{};  // Without flags and barriers.
   Bytes gm_read;                         // To L1 on an AIC, to UB on an AIV.
   Bytes gm_written;
-  Bytes l1_read;     // By MTE1.
-  Cycles cube_work;  // The Mmads' cycles without start-ups.
+  Bytes fixpipe_written;  // The rest went through MTE3.
+  Bytes l1_read;          // By MTE1.
+  Cycles cube_work;       // The Mmads' cycles without start-ups.
   L2Counts l2;
   Cycles conflict_stall;
   std::vector<Cycles> conflict_stall_by_tensor;

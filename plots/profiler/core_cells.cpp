@@ -93,14 +93,11 @@ class ProfilerRow {
     set_bandwidth("l1_write", core_.gm_read);
     set_active_bandwidth("mte1", Pipe::kMte1, core_.l1_read);
     set_path("GM_to_L1", core_.gm_read, peaks.gm_to_l1);
-    // The counters do not split the bytes written between Fixpipe and MTE3.
-    const bool by_mte3 = core_.instructions[Pipe::kMte3] > 0;
-    if (by_mte3 && core_.instructions[Pipe::kFix] > 0) return;
-    const Bytes from_l1 = by_mte3 ? core_.gm_written : 0_B;
+    const Bytes from_l1 = core_.gm_written - core_.fixpipe_written;
     set_active_bandwidth("mte3", Pipe::kMte3, from_l1);
     set_kibibytes("L1_to_GM_datas(KB)(estimate)", from_l1);
-    set_active_bandwidth("fixpipe", Pipe::kFix, core_.gm_written - from_l1);
-    set_path("L0C_to_GM", core_.gm_written - from_l1, peaks.l0c_to_gm);
+    set_active_bandwidth("fixpipe", Pipe::kFix, core_.fixpipe_written);
+    set_path("L0C_to_GM", core_.fixpipe_written, peaks.l0c_to_gm);
   }
 
   void add_vector_paths() {

@@ -186,6 +186,7 @@ void ScalarUnit::emit(const Mmad& mmad) {
 }
 
 void ScalarUnit::emit(const Fixpipe& fixpipe) {
+  core_.counters.fixpipe_written += fixpipe.target.size();
   issue_transfer(Pipe::kFix, {.kind = Opcode::Kind::kTransfer, .unit_flag = fixpipe.unit_flag},
                  {fixpipe.target, write_access(fixpipe.atomic_add), true, &fabric_.timing.l0c_to_gm}, fixpipe);
 }

@@ -20,6 +20,7 @@ Result round_result() {
                       .end = {90'000},
                       .gm_read = 8_MiB,
                       .gm_written = 1_MiB,
+                      .fixpipe_written = 1_MiB,
                       .l2 = {.read_hits = 303, .read_misses = 101},
                       .conflict_stall = {8'000},
                       .conflict_stall_by_tensor = {{2'000}, {6'000}}};
