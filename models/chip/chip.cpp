@@ -60,6 +60,7 @@ void derive_scalar_costs(Chip& chip) {
   chip.catlass = scalar_costs_of(chip, "catlass");
   chip.messaging = {
       {chip.value("kfc_start_up_cycles")}, {chip.value("kfc_post_cycles")}, {chip.value("kfc_decode_cycles")}};
+  chip.copy_start_up = {chip.value("copy_start_up_cycles")};
   chip.epilogue_per_tile = {chip.value("epilogue_tile_cycles")};
 }
 

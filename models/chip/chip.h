@@ -88,6 +88,7 @@ struct Chip {
   EnumArray<DType, double, kDTypeNames.size()> cube_k_per_cycle{};  // 0 for a type that the cube lacks.
   ScalarCosts basic, norm, norm_constant, mdl, mdl_constant, catlass;
   MessagingCosts messaging;
+  Cycles copy_start_up;
   Cycles epilogue_per_tile;  // An AIV's scalar work for each piece of C.
   ProfilerPeaks profiler_peaks;
 

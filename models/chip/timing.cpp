@@ -39,6 +39,7 @@ void add_paths(MachineTiming& timing, const Chip& chip) {
   timing.nd_to_nz.rate = std::min(timing.nd_to_nz.rate, timing.gm_to_l1.rate);  // It feeds the same port.
   timing.gm_to_ub = path("gm_to_ub_bytes_per_cycle", "copy_in_cycles", "read_request_cycles");
   timing.l0c_to_gm = path("l0c_to_gm_bytes_per_cycle", "fixpipe_cycles", "write_request_cycles");
+  timing.l1_to_gm = path("l0c_to_gm_bytes_per_cycle", "copy_in_cycles", "write_request_cycles");
   timing.store = path("ub_to_gm_bytes_per_cycle", "copy_out_cycles", "write_request_cycles");
   timing.load_rate.fill({chip.value("l1_to_bias_table_bytes_per_cycle")});
   timing.load_rate[Buffer::kL0A] = chip.l1_to_l0a;

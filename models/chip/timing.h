@@ -66,7 +66,7 @@ struct MachineTiming {
   PerBuffer<BytesPerCycle> load_rate{};  // MTE1's, by target.
   BytesPerCycle l0c_to_ub;
   Cycles vector_scalar, vector_binary, vector_exp, vector_div;  // For 256 B of fp32.
-  PathTiming gm_to_l1, nd_to_nz, gm_to_ub, l0c_to_gm, store;
+  PathTiming gm_to_l1, nd_to_nz, gm_to_ub, l0c_to_gm, l1_to_gm, store;
   MemoryTiming memory;
 };
 

@@ -97,7 +97,7 @@ Workload copy_workload(CopySpec& spec, const Chip& chip, const SourceMap& source
   const int per_group = static_cast<int>(available) / chip.aics;
   for (int core = 0; core < cores; ++core) {
     workload.programs.push_back({{spec.unit, core, core / per_group, core % per_group},
-                                 [spec, core, start_up = chip.basic.start_up](InstructionSink& sink) {
+                                 [spec, core, start_up = chip.copy_start_up](InstructionSink& sink) {
                                    sink.emit(ScalarWork{start_up, ScalarPurpose::kStartUp});
                                    run_copy(spec, core, sink);
                                  }});

@@ -167,8 +167,9 @@ void ScalarUnit::emit(const CopyIn& copy) {
 }
 
 void ScalarUnit::emit(const CopyOut& copy) {
+  const PathTiming& path = copy.source.buffer == Buffer::kL1 ? fabric_.timing.l1_to_gm : fabric_.timing.store;
   issue_transfer(Pipe::kMte3, {.kind = Opcode::Kind::kTransfer},
-                 {copy.target, write_access(copy.atomic_add), false, &fabric_.timing.store}, copy);
+                 {copy.target, write_access(copy.atomic_add), false, &path}, copy);
 }
 
 void ScalarUnit::emit(const LoadData& load) {

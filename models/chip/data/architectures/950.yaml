@@ -16,7 +16,7 @@ l1_to_l0b_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit c
 l0c_to_gm_bytes_per_cycle: {value: 93, origin: derived, source: msKPP bandwidth curves}
 l0c_to_ub_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit cube instruction tables}
 gm_to_l1_bytes_per_cycle: {value: 121, origin: derived, source: msKPP bandwidth curves}
-nd_to_nz_bytes_per_cycle: {value: 100, origin: fitted, range: [75, 121], source: msKPP bandwidth curves}
+nd_to_nz_bytes_per_cycle: {value: 90, origin: fitted, range: [75, 121], source: msKPP bandwidth curves}
 gm_to_ub_bytes_per_cycle: {value: 61, origin: derived, source: msKPP bandwidth curves}
 ub_to_gm_bytes_per_cycle: {value: 47, origin: derived, source: msKPP bandwidth curves}
 l1_to_bias_table_bytes_per_cycle: {value: 32, origin: documented, source: asc-devkit cube instruction tables}
@@ -29,7 +29,7 @@ requests_in_flight: {value: 256, origin: derived, source: asc-devkit examples}
 hbm_efficiency: {value: 0.995, origin: fitted, range: [0.95, 1], source: asc-devkit examples}
 hbm_burst_bytes: {value: 128, origin: derived, source: asc-devkit examples}
 hbm_queueing_cycles: {value: 5, origin: fitted, range: [0, 60], source: asc-devkit examples}
-l2_bytes_per_cycle_per_aic: {value: 92, origin: fitted, range: [80, 120], source: asc-devkit examples}
+l2_bytes_per_cycle_per_aic: {value: 88, origin: fitted, range: [80, 120], source: asc-devkit examples}
 l2_write_bytes_per_cycle_per_aic: {value: 100, origin: documented, source: CANN platform files}
 l2_queueing_cycles: {value: 5, origin: fitted, range: [0, 60], source: asc-devkit examples}
 l2_hit_cycles: {value: 220, origin: fitted, range: [140, 400], source: msKPP bandwidth curves}
@@ -38,10 +38,10 @@ l2_bypass_cycles: {value: 350, origin: fitted, range: [150, 600], source: asc-de
 l2_fills_whole_lines: {value: 0, origin: derived, source: asc-devkit examples}
 same_address_cycles: {value: 100, origin: fitted, range: [2, 400], source: asc-devkit examples}
 fill_turn_cycles: {value: 20, origin: assumed, source: a few cycles for each reply}
-aic_bypass_same_address_cycles: {value: 800, origin: fitted, range: [2, 1200], source: asc-devkit examples}
+aic_bypass_same_address_cycles: {value: 950, origin: fitted, range: [2, 1500], source: asc-devkit examples}
 aiv_bypass_same_address_cycles: {value: 50, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 l2_stride_aliasing: {value: 0, origin: assumed, source: no measurement shows it}
-misaligned_request_bytes: {value: 950, origin: fitted, range: [512, 4096], source: asc-devkit examples}
+misaligned_request_bytes: {value: 800, origin: fitted, range: [512, 4096], source: asc-devkit examples}
 queue_depth: {value: 32, origin: assumed, source: taken from A2}
 flag_cycles: {value: 6, origin: derived, source: asc-devkit examples}
 cross_core_flag_cycles: {value: 50, origin: assumed, source: inside a core group}
@@ -58,13 +58,13 @@ vector_div_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tables
 task_overhead_us: {value: 0.8, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
 core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one by one, and faster than can be measured'}
-code_fetch_share: {value: 0.05, origin: assumed, source: taken from A2}
+code_fetch_share: {value: 0.04, origin: assumed, source: taken from A2}
 basic_start_up_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 basic_call_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_tile_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_copy_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_step_cycles: {value: 35, origin: fitted, range: [5, 120], source: asc-devkit examples}
-norm_start_up_cycles: {value: 2500, origin: assumed, source: taken from A2}
+norm_start_up_cycles: {value: 2800, origin: assumed, source: taken from A2}
 norm_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_copy_cycles: {value: 100, origin: assumed, source: in proportion to the fitted costs}
@@ -74,12 +74,12 @@ norm_constant_call_cycles: {value: 200, origin: assumed, source: in proportion t
 norm_constant_tile_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_copy_cycles: {value: 70, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_step_cycles: {value: 150, origin: assumed, source: in proportion to the fitted costs}
-mdl_start_up_cycles: {value: 2500, origin: assumed, source: taken from A2}
+mdl_start_up_cycles: {value: 2800, origin: assumed, source: taken from A2}
 mdl_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 mdl_tile_cycles: {value: 800, origin: assumed, source: taken from A2}
 mdl_copy_cycles: {value: 400, origin: fitted, range: [50, 600], source: asc-devkit examples}
 mdl_step_cycles: {value: 40, origin: fitted, range: [10, 250], source: asc-devkit examples}
-mdl_constant_start_up_cycles: {value: 600, origin: assumed, source: taken from A2}
+mdl_constant_start_up_cycles: {value: 300, origin: assumed, source: taken from A2}
 mdl_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 mdl_constant_tile_cycles: {value: 600, origin: assumed, source: taken from A2}
 mdl_constant_copy_cycles: {value: 220, origin: assumed, source: in proportion to the fitted costs}
@@ -89,6 +89,7 @@ catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the 
 catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
 catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}
 catlass_step_cycles: {value: 80, origin: assumed, source: in proportion to the fitted costs}
+copy_start_up_cycles: {value: 700, origin: fitted, range: [100, 3000], source: asc-devkit examples}
 kfc_start_up_cycles: {value: 500, origin: assumed, source: taken from A2}
 kfc_post_cycles: {value: 100, origin: assumed, source: sixteen stores and their set-up}
 kfc_decode_cycles: {value: 100, origin: assumed, source: taken from A2}

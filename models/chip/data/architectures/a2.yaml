@@ -13,7 +13,7 @@ cube_int8_k_per_cycle: {value: 32, origin: documented, source: asc-devkit cube i
 cube_fp8_k_per_cycle: {value: 0, origin: documented, source: asc-devkit cube instruction tables}
 l1_to_l0a_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit cube instruction tables}
 l1_to_l0b_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit cube instruction tables}
-l0c_to_gm_bytes_per_cycle: {value: 90, origin: fitted, range: [75, 128], source: msKPP bandwidth curves}
+l0c_to_gm_bytes_per_cycle: {value: 86, origin: fitted, range: [75, 128], source: msKPP bandwidth curves}
 l0c_to_ub_bytes_per_cycle: {value: 0, origin: documented, source: asc-devkit architecture specifications}
 gm_to_l1_bytes_per_cycle: {value: 174, origin: derived, source: msKPP bandwidth curves}
 nd_to_nz_bytes_per_cycle: {value: 125, origin: fitted, range: [100, 174], source: msKPP bandwidth curves}
@@ -27,21 +27,21 @@ read_request_cycles: {value: 1, origin: assumed, source: one request a cycle}
 write_request_cycles: {value: 2, origin: assumed, source: an address and a data beat}
 requests_in_flight: {value: 64, origin: derived, source: asc-devkit examples}
 hbm_efficiency: {value: 0.82, origin: fitted, range: [0.8, 0.87], source: asc-devkit examples}
-hbm_burst_bytes: {value: 180, origin: fitted, range: [128, 256], source: asc-devkit examples}
+hbm_burst_bytes: {value: 185, origin: fitted, range: [128, 256], source: asc-devkit examples}
 hbm_queueing_cycles: {value: 10, origin: fitted, range: [0, 60], source: asc-devkit examples}
-l2_bytes_per_cycle_per_aic: {value: 130, origin: fitted, range: [94, 150], source: asc-devkit examples}
+l2_bytes_per_cycle_per_aic: {value: 125, origin: fitted, range: [94, 150], source: asc-devkit examples}
 l2_write_bytes_per_cycle_per_aic: {value: 86, origin: documented, source: CANN platform files}
 l2_queueing_cycles: {value: 5, origin: fitted, range: [0, 60], source: asc-devkit examples}
-l2_hit_cycles: {value: 210, origin: fitted, range: [140, 280], source: msKPP bandwidth curves}
+l2_hit_cycles: {value: 214, origin: fitted, range: [140, 280], source: msKPP bandwidth curves}
 l2_fill_cycles: {value: 400, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_bypass_cycles: {value: 270, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_fills_whole_lines: {value: 1, origin: derived, source: asc-devkit examples}
-same_address_cycles: {value: 180, origin: fitted, range: [2, 400], source: asc-devkit examples}
+same_address_cycles: {value: 200, origin: fitted, range: [2, 400], source: asc-devkit examples}
 fill_turn_cycles: {value: 20, origin: assumed, source: a few cycles for each reply}
 aic_bypass_same_address_cycles: {value: 400, origin: fitted, range: [2, 1200], source: asc-devkit examples}
 aiv_bypass_same_address_cycles: {value: 700, origin: fitted, range: [2, 1200], source: asc-devkit examples}
-l2_stride_aliasing: {value: 0.3, origin: fitted, range: [0, 1], source: asc-devkit examples}
-misaligned_request_bytes: {value: 2200, origin: fitted, range: [512, 4096], source: asc-devkit examples}
+l2_stride_aliasing: {value: 0.5, origin: fitted, range: [0, 1], source: asc-devkit examples}
+misaligned_request_bytes: {value: 2100, origin: fitted, range: [512, 4096], source: asc-devkit examples}
 queue_depth: {value: 32, origin: documented, source: asc-devkit hardware constraints}
 flag_cycles: {value: 6, origin: derived, source: asc-devkit examples}
 cross_core_flag_cycles: {value: 300, origin: assumed, source: about one trip through the interconnect}
@@ -58,13 +58,13 @@ vector_div_cycles: {value: 4, origin: derived, source: 'asc-devkit vector tables
 task_overhead_us: {value: 0.6, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
 core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one by one, and faster than can be measured'}
-code_fetch_share: {value: 0.05, origin: fitted, range: [0, 0.2], source: asc-devkit examples}
+code_fetch_share: {value: 0.04, origin: fitted, range: [0, 0.2], source: asc-devkit examples}
 basic_start_up_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 basic_call_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_tile_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_copy_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
 basic_step_cycles: {value: 40, origin: fitted, range: [5, 120], source: asc-devkit examples}
-norm_start_up_cycles: {value: 2500, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
+norm_start_up_cycles: {value: 2800, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
 norm_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 norm_copy_cycles: {value: 100, origin: assumed, source: in proportion to the fitted costs}
@@ -74,12 +74,12 @@ norm_constant_call_cycles: {value: 200, origin: assumed, source: in proportion t
 norm_constant_tile_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_copy_cycles: {value: 70, origin: assumed, source: in proportion to the fitted costs}
 norm_constant_step_cycles: {value: 150, origin: assumed, source: in proportion to the fitted costs}
-mdl_start_up_cycles: {value: 2500, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
+mdl_start_up_cycles: {value: 2800, origin: fitted, range: [1000, 9000], source: asc-devkit examples}
 mdl_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
 mdl_tile_cycles: {value: 800, origin: fitted, range: [100, 2000], source: asc-devkit examples}
 mdl_copy_cycles: {value: 280, origin: fitted, range: [50, 500], source: asc-devkit examples}
 mdl_step_cycles: {value: 110, origin: fitted, range: [20, 250], source: asc-devkit examples}
-mdl_constant_start_up_cycles: {value: 600, origin: fitted, range: [100, 6000], source: asc-devkit examples}
+mdl_constant_start_up_cycles: {value: 300, origin: fitted, range: [100, 6000], source: asc-devkit examples}
 mdl_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 mdl_constant_tile_cycles: {value: 600, origin: fitted, range: [100, 2000], source: asc-devkit examples}
 mdl_constant_copy_cycles: {value: 180, origin: assumed, source: in proportion to the fitted costs}
@@ -89,6 +89,7 @@ catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the 
 catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
 catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}
 catlass_step_cycles: {value: 80, origin: assumed, source: in proportion to the fitted costs}
+copy_start_up_cycles: {value: 3000, origin: fitted, range: [200, 6000], source: asc-devkit examples}
 kfc_start_up_cycles: {value: 500, origin: fitted, range: [100, 4000], source: asc-devkit examples}
 kfc_post_cycles: {value: 100, origin: assumed, source: sixteen stores and their set-up}
 kfc_decode_cycles: {value: 100, origin: fitted, range: [30, 300], source: asc-devkit examples}

@@ -1,2 +1,18 @@
-# Written by `cubesim calibrate`.
 base: Ascend950PR
+nd_to_nz_bytes_per_cycle: 83.31
+hbm_efficiency: 0.99287
+hbm_queueing_cycles: 29.46
+l2_bytes_per_cycle_per_aic: 83.5
+l2_queueing_cycles: 0
+l2_hit_cycles: 283.7
+l2_fill_cycles: 281.6
+l2_bypass_cycles: 600
+same_address_cycles: 2
+aic_bypass_same_address_cycles: 990
+aiv_bypass_same_address_cycles: 32
+misaligned_request_bytes: 785
+basic_step_cycles: 30.5
+norm_step_cycles: 239
+mdl_copy_cycles: 401.4
+mdl_step_cycles: 29.8
+mdl_constant_step_cycles: 41.5
