@@ -11,6 +11,9 @@ struct Quantity {
   Number count = 0;
 
   constexpr auto operator<=>(const Quantity&) const = default;
+  // The three-way comparison of two doubles is slow, and these two are in the machine's inner loops.
+  constexpr bool operator<(Quantity other) const { return count < other.count; }
+  constexpr bool operator>(Quantity other) const { return count > other.count; }
   constexpr Quantity& operator+=(Quantity more) {
     count += more.count;
     return *this;

@@ -69,7 +69,7 @@ class PathGraph {
   PerCause<Cycles> path_to(Moment end);
 
  private:
-  static constexpr std::size_t kSmallestFold = 1 << 14;
+  static constexpr std::size_t kSmallestFold = 1 << 11;
 
   std::vector<Moment> vertices_{1};          // Each is the moment at which its stretch ended.
   std::vector<PerCause<Cycles>> folded_{1};  // The first vertices have no edge, and stand for these totals.

@@ -301,7 +301,8 @@ void ScalarUnit::check_region(const GmRegion& region) const {
   const Tensor& tensor = fabric_.workload.tensors[region.tensor];
   const Bytes room = tensor.size() - region.offset - region.row_bytes;
   const bool well_formed = region.rows > 0 && region.row_bytes > 0_B && region.offset >= 0_B && room >= 0_B;
-  if (!well_formed || (region.rows > 1 && (region.stride < 0_B || region.stride > room / (region.rows - 1)))) {
+  const double reach = static_cast<double>(region.stride.count) * (region.rows - 1);  // A double cannot overflow.
+  if (!well_formed || reach < 0 || reach > static_cast<double>(room.count)) {
     fault("a transfer is empty or reaches outside tensor " + tensor.name);
   }
 }

@@ -38,7 +38,8 @@ struct RequestRun {
   int requests = 0;
   bool ends_column = true;  // No more lines of this stripe follow for these sectors.
   Bytes wanted;
-  Bytes moved;              // After rounding out to whole sectors or lines.
+  Bytes moved;  // After rounding out to whole sectors or lines.
+  double bank_imbalance = 1;
   bool misaligned = false;  // The row starts inside a 32 B word.
 };
 

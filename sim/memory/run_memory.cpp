@@ -78,6 +78,7 @@ class RunPort final : public Port {
     next_instruction_ = next_send_ + transfer.path->per_instruction;
     last_arrival_ = std::max(last_arrival_, transfer.ready);
     pace_ = std::min(transfer.region.row_bytes, kLineBytes) / transfer.path->rate;
+    bank_imbalance_ = bank_imbalance(timing_, transfer.region);
     stalls_ = {};
   }
 
@@ -88,6 +89,7 @@ class RunPort final : public Port {
       run = cutter_.peek(std::countr_zero(unlike) - std::countr_zero(run.lines));
     }
     cutter_.advance(run);
+    run.bank_imbalance = bank_imbalance_;
     return run;
   }
 
@@ -135,6 +137,7 @@ class RunPort final : public Port {
   Fifo<Transfer> transfers_;
   RunCutter cutter_;
   Cycles pace_;  // About the port's time for one request of this transfer.
+  double bank_imbalance_ = 1;
   Cycles next_send_;
   Cycles next_instruction_;
   Cycles last_arrival_;

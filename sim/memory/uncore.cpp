@@ -82,8 +82,7 @@ Uncore::Reply Uncore::serve(Requester requester, const Transfer& transfer, const
 }
 
 RunTimes Uncore::pass_l2(const Transfer& transfer, const RequestRun& run, RunTimes sent, RunTimes served) {
-  Bytes load{
-      static_cast<std::int64_t>(static_cast<double>(run.moved.count) * bank_imbalance(timing_, transfer.region))};
+  Bytes load{static_cast<std::int64_t>(static_cast<double>(run.moved.count) * run.bank_imbalance)};
   if (run.misaligned) load = std::max(load, timing_.misaligned_request * run.requests);
   // A misaligned write has to read the words that it changes in part.
   SharedServer& banks = transfer.access == Access::kRead || run.misaligned ? l2_reads_ : l2_writes_;

@@ -93,7 +93,9 @@ void add_command(const std::string& label, int iterations, Arguments... argument
 
 // The commands come first: a child's peak memory is never reported below its parent's at the time.
 void register_benchmarks() {
-  for (const BenchmarkCase& one : kBenchmarkCases) add_command(one.label, 5, run_command, one.command("run"));
+  add_command("version", 20, run_command, std::vector<std::string>{"--version"});  // Loading the libraries.
+  for (const BenchmarkCase& one : kBenchmarkCases)
+    add_command(one.label, one.label == "many_steps" ? 2 : 10, run_command, one.command("run"));
   add_command("k_times_ten", 3, compare_commands, kLargeCase.command("run"),
               kLargeCase.command("run", {"--set", "matmul.k=81920", "--set", "tiling.single_core=[2048,1536,81920]"}));
   const auto sweep = [](const std::string& jobs) {

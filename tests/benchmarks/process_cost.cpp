@@ -29,7 +29,7 @@ ProcessCost cost_of_running(std::vector<std::string> arguments) {
   posix_spawn_file_actions_destroy(&actions);
   rusage usage{};
   if (status != 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) {
-    throw std::runtime_error("cubesim " + arguments[1] + " " + arguments[2] + " failed");
+    throw std::runtime_error("cubesim " + arguments[1] + " failed");
   }
   const auto seconds = [](timeval time) {
     return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
