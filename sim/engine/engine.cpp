@@ -114,6 +114,8 @@ Engine::Wake Engine::wait(int actor, std::optional<Cycles> deadline) {
     if (runnable_ == 1 || *deadline <= now()) return Wake::kTimeout;
     waiter.state = Waiter::State::kWaitingWithDeadline;
     timed_out = waiter.bell->acquire_timeout((*deadline - now()).count);
+    // A notice that came in the same instant as the deadline has rung the bell, and must not end a later wait.
+    if (timed_out && waiter.state == Waiter::State::kRunning) waiter.bell->acquire();
     waiter.state = Waiter::State::kRunning;
   } else {
     if (runnable_ == 1) return Wake::kDeadlock;

@@ -30,7 +30,7 @@ class Engine {
   void sleep_until(Cycles time);
   // Blocks until notify(actor) or the deadline. Without a deadline it returns kDeadlock if nobody is left to notify.
   Wake wait(int actor, std::optional<Cycles> deadline);
-  void notify(int actor);
+  void notify(int actor);  // Other actors may run before it returns.
 
  private:
   struct Waiter;

@@ -56,10 +56,10 @@ TEST(Examples, KfcsShareOfTheTimeFallsWhenKGrowsAndTheCallsStay) {
 
 TEST(Examples, DecodeStreamsItsWeightsNearTheSpeedOfHbm) {
   const Result result = run_example("decode");
-  const Cycles at_peak = 2_B * 13824 * 5120 / result.scenario.chip.hbm_peak;
+  const Cycles streaming = 2_B * 13824 * 5120 / result.scenario.chip.hbm_sustained;
   EXPECT_EQ(result.summary.bound, "mte2");
-  EXPECT_GT(result.counters.task_duration, at_peak);
-  EXPECT_LT(result.counters.task_duration, at_peak * 1.35);
+  EXPECT_GT(result.counters.task_duration, streaming);
+  EXPECT_LT(result.counters.task_duration, streaming * 1.35);
 }
 
 TEST(Examples, AnEpilogueWritesCTwiceThroughGmAndOnceOnTheDirectPath) {

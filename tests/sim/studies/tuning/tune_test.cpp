@@ -31,7 +31,7 @@ Scenario small_search(const std::string& sections) {
   return parse_scenario("chip: {base: 910B1, cube_fp16_k_per_cycle: 1}\nmatmul: {m: 96, n: 128, k: 512}\n" + sections);
 }
 
-TEST(Tune, FindsTheSameBestAsTryingEverything) {
+TEST(TuneSlow, FindsTheSameBestAsTryingEverything) {
   for (const char* sections :
        {"tiling: {cores: 4, step_ka: 2, step_kb: 2, iterate_order: m}\nschedule: {unit_flag: true, l2_tiling: false}",
         "tiling: {cores: 4, base: [32, 64, 64], step_kb: 2}\nschedule: {unit_flag: true, l2_tiling: false, k_stagger: "
@@ -86,7 +86,7 @@ TEST(Tune, KeepsWhatTheScenarioGives) {
                                      [](const TunedKernel& kernel) { return kernel.result.duration().count; }));
 }
 
-TEST(Tune, GivesTheSameTextOnAnyNumberOfWorkers) {
+TEST(TuneSlow, GivesTheSameTextOnAnyNumberOfWorkers) {
   const Scenario scenario = small_search("");
   EXPECT_EQ(tuning_text(tune(scenario, {.trials = 80, .pool = {.workers = 1}}), 0),
             tuning_text(tune(scenario, {.trials = 80, .pool = {.workers = 3}}), 0));
