@@ -17,11 +17,14 @@ class LineHolds {
     bool joins_fill = false;
   };
 
-  // The lines that are not held as the first of `lines` is, by a hold that still lasts at `now`.
+  // The lines that are not held as the first of `lines` is, by a hold that still lasts at `now`. Where cores
+  // queue for their turns, they overtake each other from line to line, so only a few lines fare alike.
   [[nodiscard]] LineMask unlike_first(LineMask lines, Cycles now) const {
     LineMask unlike = 0;
     for (const Hold& hold : holds_) {
       if (hold.lasts_until_after(now)) unlike |= unlike_first_line(lines, hold.lines);
+      const bool queued = !hold.filling && (hold.lines & lines & -lines) != 0 && hold.served(lowest(lines)) > now;
+      if (queued) unlike |= lines & lines << kLinesInAQueue;
     }
     return unlike;
   }
@@ -58,6 +61,8 @@ class LineHolds {
   void clear() { holds_.clear(); }
 
  private:
+  static constexpr int kLinesInAQueue = 16;
+
   // A core's requests occupy `lines` until they are served, and keep other cores off for `turn` longer.
   struct Hold {
     LineMask lines = 0;
