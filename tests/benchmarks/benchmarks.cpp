@@ -96,8 +96,11 @@ void register_benchmarks() {
   add_command("version", 20, run_command, std::vector<std::string>{"--version"});  // Loading the libraries.
   for (const BenchmarkCase& one : kBenchmarkCases)
     add_command(one.label, one.label == "many_steps" ? 2 : 10, run_command, one.command("run"));
-  add_command("k_times_ten", 3, compare_commands, kLargeCase.command("run"),
-              kLargeCase.command("run", {"--set", "matmul.k=81920", "--set", "tiling.single_core=[2048,1536,81920]"}));
+  // From a row stride of 65,536 elements, A2 takes one copy for each row, which is another program.
+  const auto with_k = [](const std::string& k) {
+    return kLargeCase.command("run", {"--set", "matmul.k=" + k, "--set", "tiling.single_core=[2048,1536," + k + "]"});
+  };
+  add_command("k_times_ten", 3, compare_commands, with_k("6144"), with_k("61440"));
   const auto sweep = [](const std::string& jobs) {
     return kSmallCase.command(
         "sweep", {"--vary", "matmul.m=128..3072:128", "--vary", "chip.l2_mib=16,32,96,192", "--jobs", jobs});
