@@ -8,7 +8,7 @@
 #include <boost/program_options/parsers.hpp>
 #include <cmath>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 #include "models/input/numbers.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"

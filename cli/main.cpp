@@ -10,7 +10,7 @@
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/outputs.h"
-#include "models/errors.h"
+#include "models/base/errors.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
 

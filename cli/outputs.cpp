@@ -8,7 +8,7 @@
 
 #include "cli/interrupt.h"
 #include "cli/pending_file.h"
-#include "models/errors.h"
+#include "models/base/errors.h"
 #include "models/input/spelling.h"
 
 namespace cubesim {

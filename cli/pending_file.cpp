@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "cli/interrupt.h"
-#include "models/errors.h"
+#include "models/base/errors.h"
 #include "models/input/spelling.h"
 
 namespace cubesim {

@@ -6,7 +6,7 @@
 
 #include "cli/inputs.h"
 #include "cli/outputs.h"
-#include "models/results/recorded_run.h"
+#include "models/reports/recorded_run.h"
 
 namespace cubesim {
 

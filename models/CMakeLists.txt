@@ -10,7 +10,7 @@ add_custom_command(
 target_sources(cubesim_models PRIVATE builtin_files.cpp)
 set_source_files_properties(builtin_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-cubesim_always_optimise(schedules/cube/*.cpp schedules/templates/*.cpp schedules/copy.cpp)
+cubesim_always_optimise(blocks/mmad/*.cpp operators/matmul/templates/*.cpp operators/copy/*.cpp)
 
 find_library(CSV_LIBRARY csv REQUIRED)
 target_link_libraries(cubesim_models PRIVATE ${CSV_LIBRARY})

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "models/results/result.h"
-#include "models/units.h"
+#include "models/base/units.h"
+#include "models/reports/result.h"
 
 namespace cubesim {
 

@@ -1,7 +1,7 @@
 // The library's way in. Unlike simulate(), it takes values that were built in code and that no reader has checked.
 #pragma once
 
-#include "models/results/result.h"
+#include "models/reports/result.h"
 
 namespace cubesim {
 

@@ -1,8 +1,8 @@
 // The whole job behind one call: plan, check, replay, summarize.
 #pragma once
 
-#include "models/plan.h"
-#include "models/results/result.h"
+#include "models/reports/result.h"
+#include "models/scenario/plan.h"
 #include "sim/machine/machine.h"
 
 namespace cubesim {

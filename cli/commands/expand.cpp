@@ -1,4 +1,4 @@
-#include "models/kernel/expand/expand.h"
+#include "models/operators/kernel/expand/expand.h"
 
 #include "cli/inputs.h"
 #include "cli/outputs.h"

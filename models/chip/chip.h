@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "models/core.h"
-#include "models/dtype.h"
-#include "models/units.h"
+#include "models/base/core.h"
+#include "models/base/dtype.h"
+#include "models/base/units.h"
 
 namespace cubesim {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 
 namespace cubesim {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 
 namespace cubesim {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "models/core.h"
+#include "models/base/core.h"
 #include "models/profile/csv_rows.h"
 
 namespace cubesim::profile {

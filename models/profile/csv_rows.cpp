@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 
 namespace cubesim::profile {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "models/input/spelling.h"
 #include "models/input/text.h"
-#include "models/plan.h"
+#include "models/scenario/plan.h"
 
 namespace cubesim {
 namespace {

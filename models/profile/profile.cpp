@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "models/input/text.h"
-#include "models/profile/matmul_row.h"
+#include "models/operators/matmul/profile_row.h"
 #include "models/profile/median.h"
 #include "models/profile/utf8_stream.h"
 

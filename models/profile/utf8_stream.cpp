@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <utility>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 
 namespace cubesim::profile {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "models/core.h"
-#include "models/units.h"
+#include "models/base/core.h"
+#include "models/base/units.h"
 
 namespace cubesim {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/program/instruction.h"
+#include "models/isa/instruction.h"
 
 namespace cubesim {
 

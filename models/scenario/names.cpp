@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "models/results/result.h"
+#include "models/reports/result.h"
 
 namespace cubesim::scenario_names {
 

@@ -4,7 +4,7 @@
 
 #include "models/chip/chip_reader.h"
 #include "models/input/text.h"
-#include "models/results/result.h"
+#include "models/reports/result.h"
 #include "models/scenario/names.h"
 
 namespace cubesim {

@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "models/base/errors.h"
 #include "models/chip/chip.h"
-#include "models/errors.h"
 
 namespace cubesim {
 

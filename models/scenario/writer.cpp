@@ -3,7 +3,7 @@
 #include "models/chip/chip_file.h"
 #include "models/chip/chip_reader.h"
 #include "models/input/yaml_writer.h"
-#include "models/results/result.h"
+#include "models/reports/result.h"
 #include "models/scenario/names.h"
 
 namespace cubesim {

@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "models/results/sweep.h"
+#include "models/reports/sweep.h"
 
 namespace cubesim {
 

@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "models/results/sweep.h"
-#include "models/results/tuning.h"
-#include "models/results/validation.h"
+#include "models/reports/sweep.h"
+#include "models/reports/tuning.h"
+#include "models/reports/validation.h"
 
 namespace cubesim {
 

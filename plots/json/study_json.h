@@ -5,10 +5,10 @@
 #include <span>
 #include <string>
 
-#include "models/results/advice.h"
-#include "models/results/calibration.h"
-#include "models/results/sweep.h"
-#include "models/results/validation.h"
+#include "models/reports/advice.h"
+#include "models/reports/calibration.h"
+#include "models/reports/sweep.h"
+#include "models/reports/validation.h"
 
 namespace cubesim {
 

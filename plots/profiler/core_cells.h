@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "models/results/result.h"
+#include "models/reports/result.h"
 
 namespace cubesim {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/results/advice.h"
+#include "models/reports/advice.h"
 
 namespace cubesim {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/results/calibration.h"
+#include "models/reports/calibration.h"
 
 namespace cubesim {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "models/results/result.h"
+#include "models/reports/result.h"
 
 namespace cubesim {
 

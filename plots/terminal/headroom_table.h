@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/results/headroom.h"
+#include "models/reports/headroom.h"
 
 namespace cubesim {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/results/sweep.h"
+#include "models/reports/sweep.h"
 
 namespace cubesim {
 

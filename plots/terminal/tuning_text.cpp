@@ -4,9 +4,9 @@
 
 #include <sstream>
 
+#include "models/operators/matmul/vendor_code.h"
 #include "plots/text/grid.h"
 #include "plots/text/safe_text.h"
-#include "plots/text/vendor_code.h"
 #include "plots/units_text.h"
 
 namespace cubesim {

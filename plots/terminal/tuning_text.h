@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/results/tuning.h"
+#include "models/reports/tuning.h"
 
 namespace cubesim {
 

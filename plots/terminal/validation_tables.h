@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/results/validation.h"
+#include "models/reports/validation.h"
 
 namespace cubesim {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "models/results/result.h"
+#include "models/reports/result.h"
 
 namespace cubesim {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 
 namespace cubesim {
 

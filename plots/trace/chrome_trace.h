@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "models/results/recorded_run.h"
+#include "models/reports/recorded_run.h"
 
 namespace cubesim {
 

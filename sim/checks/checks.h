@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/chip/chip.h"
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 #include "models/scenario/scenario.h"
 
 namespace cubesim {

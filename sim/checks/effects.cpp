@@ -1,6 +1,6 @@
 #include "sim/checks/effects.h"
 
-#include "models/kernel/calls.h"
+#include "models/operators/kernel/calls.h"
 
 namespace cubesim::checks {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "models/chip/chip.h"
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 
 namespace cubesim::checks {
 

@@ -1,7 +1,7 @@
 // The rules that one instruction can break on its own.
 #include <fmt/core.h>
 
-#include "models/kernel/calls.h"
+#include "models/operators/kernel/calls.h"
 #include "sim/checks/effects.h"
 
 namespace cubesim::checks {

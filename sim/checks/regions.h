@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/program/instruction.h"
+#include "models/isa/instruction.h"
 
 namespace cubesim::checks {
 

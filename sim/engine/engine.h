@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/units.h"
+#include "models/base/units.h"
 
 namespace cubesim {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 #include "sim/engine/engine.h"
 #include "sim/fifo.h"
 #include "sim/machine/path_graph.h"

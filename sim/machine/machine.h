@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "models/chip/chip.h"
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 #include "models/results/counters.h"
 #include "sim/machine/observer.h"
 

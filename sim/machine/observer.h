@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "models/program/instruction.h"
+#include "models/isa/instruction.h"
 
 namespace cubesim {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 
 namespace cubesim {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "models/program/sink.h"
+#include "models/isa/sink.h"
 #include "sim/machine/pipe_unit.h"
 
 namespace cubesim {

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <limits>
 
-#include "models/chip/timing.h"
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 #include "models/results/counters.h"
 #include "sim/fifo.h"
 #include "sim/machine/observer.h"
+#include "sim/timing.h"
 
 namespace cubesim {
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "models/units.h"
+#include "models/base/units.h"
 
 namespace cubesim {
 

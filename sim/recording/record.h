@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "models/plan.h"
-#include "models/results/recorded_run.h"
+#include "models/reports/recorded_run.h"
+#include "models/scenario/plan.h"
 #include "sim/machine/machine.h"
 
 namespace cubesim {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "models/operators/matmul/advice.h"
 #include "sim/studies/batch.h"
 #include "sim/studies/peak_time.h"
-#include "sim/studies/toggles.h"
 #include "sim/trust/record.h"
 
 namespace cubesim {

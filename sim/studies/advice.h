@@ -1,8 +1,8 @@
 // Advice that has been simulated: each toggle that applies to a scenario is tried.
 #pragma once
 
-#include "models/results/advice.h"
-#include "models/results/result.h"
+#include "models/reports/advice.h"
+#include "models/reports/result.h"
 #include "models/scenario/document.h"
 #include "sim/studies/worker_pool.h"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/results/outline.h"
+#include "models/reports/outline.h"
 #include "sim/studies/worker_pool.h"
 
 namespace cubesim {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/profile/import.h"
-#include "models/results/headroom.h"
+#include "models/reports/headroom.h"
 #include "sim/studies/worker_pool.h"
 
 namespace cubesim {

@@ -1,8 +1,8 @@
 // Times that the machine cannot beat, found without simulating.
 #pragma once
 
-#include "models/plan.h"
-#include "models/schedules/matmul_job.h"
+#include "models/operators/matmul/matmul_job.h"
+#include "models/scenario/plan.h"
 
 namespace cubesim {
 

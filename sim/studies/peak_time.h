@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/results/result.h"
+#include "models/reports/result.h"
 
 namespace cubesim {
 

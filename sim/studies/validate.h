@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "models/results/outline.h"
-#include "models/results/validation.h"
+#include "models/reports/outline.h"
+#include "models/reports/validation.h"
 #include "sim/studies/worker_pool.h"
 
 namespace cubesim {

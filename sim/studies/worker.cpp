@@ -13,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 
 namespace cubesim {
 namespace {

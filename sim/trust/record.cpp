@@ -6,7 +6,7 @@
 
 #include "models/input/numbers.h"
 #include "models/input/spelling.h"
-#include "models/plan.h"
+#include "models/scenario/plan.h"
 #include "sim/trust/traits.h"
 #include "validated_text.h"
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "models/results/validation.h"
+#include "models/reports/validation.h"
 
 namespace cubesim {
 

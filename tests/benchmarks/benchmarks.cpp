@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <ctime>
 
-#include "models/plan.h"
 #include "models/scenario/document.h"
+#include "models/scenario/plan.h"
 #include "sim/machine/machine.h"
 #include "tests/benchmarks/process_cost.h"
 #include "tests/support/paths.h"

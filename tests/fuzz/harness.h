@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "models/plan.h"
 #include "models/scenario/document.h"
+#include "models/scenario/plan.h"
 #include "models/scenario/writer.h"
 
 namespace cubesim {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "models/chip/catalog.h"
-#include "models/kernel/kernel.h"
+#include "models/operators/kernel/kernel.h"
 
 namespace cubesim {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 
 namespace cubesim {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "models/results/outline.h"
+#include "models/reports/outline.h"
 
 namespace cubesim {
 

@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "models/blocks/tiling/cube_tiling.h"
 #include "models/chip/catalog.h"
-#include "models/tiling/cube_tiling.h"
 
 namespace cubesim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "models/plan.h"
+#include "models/scenario/plan.h"
 
 namespace cubesim {
 

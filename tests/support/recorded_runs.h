@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/results/recorded_run.h"
+#include "models/reports/recorded_run.h"
 
 namespace cubesim {
 

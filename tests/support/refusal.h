@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 
 namespace cubesim {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/chip/chip.h"
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 #include "models/results/counters.h"
 
 namespace cubesim {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "models/program/workload.h"
+#include "models/isa/workload.h"
 #include "models/scenario/scenario.h"
 
 namespace cubesim::html {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/results/recorded_run.h"
+#include "models/reports/recorded_run.h"
 #include "plots/html/chart.h"
 
 namespace cubesim::html {

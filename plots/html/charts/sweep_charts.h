@@ -1,7 +1,7 @@
 // A sweep's curves and heat map. One that has nothing to show comes back without views.
 #pragma once
 
-#include "models/results/sweep.h"
+#include "models/reports/sweep.h"
 #include "plots/html/chart.h"
 
 namespace cubesim::html {

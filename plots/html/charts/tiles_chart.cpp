@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "models/schedules/matmul.h"
+#include "models/operators/matmul/matmul.h"
 #include "plots/html/charts/matrix_places.h"
 #include "plots/html/charts/run_charts.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "models/results/calibration.h"
+#include "models/reports/calibration.h"
 #include "sim/studies/worker_pool.h"
 
 namespace cubesim {

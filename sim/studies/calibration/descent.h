@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "models/results/calibration.h"
+#include "models/reports/calibration.h"
 #include "sim/studies/calibration/linear_model.h"
 #include "sim/studies/calibration/sensitivities.h"
 

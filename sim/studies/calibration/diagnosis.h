@@ -1,7 +1,7 @@
 // What the sensitivities at the optimum say about a fit.
 #pragma once
 
-#include "models/results/calibration.h"
+#include "models/reports/calibration.h"
 #include "sim/studies/calibration/descent.h"
 
 namespace cubesim {

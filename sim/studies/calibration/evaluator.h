@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "models/results/outline.h"
+#include "models/reports/outline.h"
 #include "sim/studies/calibration/parameter_space.h"
 #include "sim/studies/worker_pool.h"
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/results/result.h"
+#include "models/reports/result.h"
 
 namespace cubesim {
 

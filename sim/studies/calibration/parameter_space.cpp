@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/results/sweep.h"
+#include "models/reports/sweep.h"
 #include "models/scenario/document.h"
 #include "sim/studies/sweep/journal.h"
 #include "sim/studies/worker_pool.h"

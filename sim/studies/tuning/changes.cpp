@@ -4,9 +4,9 @@
 
 #include <functional>
 
+#include "models/blocks/tiling/check.h"
+#include "models/operators/matmul/matmul.h"
 #include "models/scenario/names.h"
-#include "models/schedules/matmul.h"
-#include "models/tiling/check.h"
 
 namespace cubesim {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/schedules/matmul.h"
-#include "models/tiling/estimate.h"
+#include "models/blocks/tiling/estimate.h"
+#include "models/operators/matmul/matmul.h"
 #include "sim/simulate.h"
 #include "sim/studies/lower_bound.h"
 #include "sim/studies/tuning/changes.h"

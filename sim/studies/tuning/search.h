@@ -6,9 +6,9 @@
 #include <set>
 #include <span>
 
-#include "models/plan.h"
-#include "models/results/tuning.h"
-#include "sim/studies/tuning/space.h"
+#include "models/operators/matmul/tuning_space.h"
+#include "models/reports/tuning.h"
+#include "models/scenario/plan.h"
 #include "sim/studies/tuning/tune.h"
 
 namespace cubesim {

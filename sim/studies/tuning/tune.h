@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "models/results/tuning.h"
+#include "models/reports/tuning.h"
 #include "sim/studies/worker_pool.h"
 
 namespace cubesim {

@@ -12,10 +12,10 @@
 #include "models/input/numbers.h"
 #include "models/input/text.h"
 #include "models/input/yaml_parser.h"
+#include "models/operators/matmul/template_names.h"
 #include "models/scenario/document.h"
 #include "models/scenario/names.h"
 #include "models/scenario/writer.h"
-#include "models/schedules/template_names.h"
 #include "tests/support/paths.h"
 
 namespace cubesim {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 #include "sim/machine/machine.h"
 #include "tests/support/listed_workload.h"
 #include "tests/support/round_chip.h"

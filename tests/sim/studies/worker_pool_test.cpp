@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <set>
 
-#include "models/errors.h"
+#include "models/base/errors.h"
 
 namespace cubesim {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "models/operators/matmul/matmul.h"
 #include "models/scenario/document.h"
 #include "models/scenario/writer.h"
-#include "models/schedules/matmul.h"
 #include "sim/simulate.h"
 #include "tests/support/random_matmul.h"
 

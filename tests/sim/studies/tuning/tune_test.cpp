@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "models/operators/matmul/tuning_space.h"
+#include "models/operators/matmul/vendor_code.h"
 #include "models/scenario/document.h"
 #include "models/scenario/writer.h"
 #include "plots/terminal/tuning_text.h"
-#include "plots/text/vendor_code.h"
 #include "sim/simulate.h"
-#include "sim/studies/tuning/space.h"
 #include "tests/support/paths.h"
 
 namespace cubesim {

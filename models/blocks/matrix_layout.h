@@ -1,0 +1,56 @@
+// Where a part of a matrix lies in GM.
+#pragma once
+
+#include <string>
+
+#include "models/isa/workload.h"
+#include "models/scenario/scenario.h"
+
+namespace cubesim {
+
+// A run of indices along one axis.
+struct Extent {
+  std::int64_t begin = 0;
+  std::int64_t size = 0;
+
+  // The `index`-th piece when it is cut into pieces of `length`. The last piece is the remainder.
+  [[nodiscard]] constexpr Extent piece(std::int64_t index, std::int64_t length) const {
+    const std::int64_t left = size - index * length;
+    return {begin + index * length, left < length ? left : length};
+  }
+  bool operator==(const Extent&) const = default;
+};
+
+// A batch of matrices as stored. ND is row-major. NZ is strips of `strip_width` columns, each strip row-major.
+struct MatrixLayout {
+  TensorId id = 0;
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  Bytes element;
+  std::int64_t strip_width = 0;  // 0 for ND.
+
+  [[nodiscard]] bool is_nz() const { return strip_width != 0; }
+
+  [[nodiscard]] GmRegion region(std::int64_t batch, Extent row, Extent col) const {
+    if (!is_nz()) {
+      return {id, static_cast<std::int32_t>(row.size), element * ((batch * rows + row.begin) * cols + col.begin),
+              element * col.size, element * cols};
+    }
+    const Bytes strip_row = element * strip_width;
+    const Bytes strip = strip_row * round_up(rows, kFractalRows);
+    const std::int64_t first_strip = batch * ceil_div(cols, strip_width) + col.begin / strip_width;
+    return {id, static_cast<std::int32_t>(ceil_div(col.size, strip_width)), strip * first_strip + strip_row * row.begin,
+            strip_row * row.size, strip};
+  }
+
+  // An NZ tensor has one row for each strip.
+  [[nodiscard]] Tensor tensor(std::string name, std::int64_t batch, const Operand& operand) const {
+    return {.name = std::move(name),
+            .rows = batch * (is_nz() ? ceil_div(cols, strip_width) : rows),
+            .cols = is_nz() ? round_up(rows, kFractalRows) * strip_width : cols,
+            .dtype = operand.dtype,
+            .bypasses_l2 = operand.bypasses_l2};
+  }
+};
+
+}  // namespace cubesim

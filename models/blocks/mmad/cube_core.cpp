@@ -1,0 +1,101 @@
+#include "models/blocks/mmad/cube_core.h"
+
+namespace cubesim {
+
+CubeCore::CubeCore(const MatmulJob& job, std::int64_t aic, InstructionSink& sink, TileOutput& output)
+    : job_(job),
+      aic_(aic),
+      sink_(sink),
+      output_(output),
+      a_(job, Axis::kM, sink),
+      b_(job, Axis::kN, sink),
+      last_half_(static_cast<int>(job.tiling.inputs[Axis::kM].l0_buffers) - 1) {}
+
+void CubeCore::start_free(Pipe from, Pipe to, int id) {
+  set(from, to, id);
+  backward_flags_.push_back({from, to, static_cast<std::uint8_t>(id)});
+}
+
+void CubeCore::start_shared_buffers_free() {
+  for (int half = 0; half <= last_half_; ++half) start_free(Pipe::kM, Pipe::kMte1, half);
+  if (!job_.unit_flag()) {
+    for (int buffer = 0; buffer < job_.tiling.l0c_buffers; ++buffer) start_free(Pipe::kFix, Pipe::kM, buffer);
+  }
+  if (job_.problem.bias) {
+    start_free(Pipe::kMte1, Pipe::kMte2, kBiasSlotFlag);
+    start_free(Pipe::kM, Pipe::kMte1, kBiasTableFlag);
+  }
+}
+
+void CubeCore::finish() const {
+  for (const WaitFlag flag : backward_flags_) sink_.emit(flag);
+  sink_.emit(PipeBarrier{});
+}
+
+void CubeCore::begin_tile(const Tile& tile, LoadCountRule rule) {
+  output_.before_tile();
+  spend(job_.costs.per_tile);
+  tile_ = tile;
+  const Mnk& base = job_.tiling.base;
+  const std::int64_t last_k = (tile.k.size - 1) % base.k + 1;
+  a_.begin_tile(tile.extent[Axis::kM], last_k, rule);
+  b_.begin_tile(tile.extent[Axis::kN], last_k, rule);
+  mmad_ = {.m = static_cast<std::int32_t>(tile.extent[Axis::kM].size),
+           .n = static_cast<std::int32_t>(tile.extent[Axis::kN].size),
+           .dtype = job_.problem.dtype(),
+           .unit_flag = job_.unit_flag() ? UnitFlag::kHold : UnitFlag::kOff,
+           .c_offset = kAccumulatorBytes * base.m * base.n * l0c_buffer_};
+  if (tile_has_bias()) mmad_.bias_offset = 0_B;
+  needs_cube_barrier_ = guards_small_mmads_ && (mmad_.m / kFractalRows) * (mmad_.n / kFractalRows) < 10;
+}
+
+void CubeCore::claim_l0c() const {
+  if (!job_.unit_flag()) wait(Pipe::kFix, Pipe::kM, l0c_buffer_);
+}
+
+LocalSpan CubeCore::bias_slot() const {
+  return {Buffer::kL1, b_.l1_offset(job_.tiling.inputs[Axis::kN].depth),
+          job_.bias.element * round_up(mmad_.n, kFractalRows)};
+}
+
+void CubeCore::copy_bias() const {
+  spend(job_.costs.per_copy);
+  sink_.emit(CopyIn{job_.bias.region(0, {0, 1}, tile_.extent[Axis::kN]), bias_slot()});
+}
+
+void CubeCore::load_bias() const {
+  sink_.emit(LoadData{bias_slot(), {Buffer::kBiasTable, 0_B, kAccumulatorBytes * round_up(mmad_.n, kFractalRows)}});
+}
+
+void CubeCore::move_bias() {
+  if (!tile_has_bias()) return;
+  wait(Pipe::kMte1, Pipe::kMte2, kBiasSlotFlag);
+  copy_bias();
+  sync(Pipe::kMte2, Pipe::kMte1, kBiasSlotFlag);
+  wait(Pipe::kM, Pipe::kMte1, kBiasTableFlag);
+  load_bias();
+  set(Pipe::kMte1, Pipe::kMte2, kBiasSlotFlag);
+  sync(Pipe::kMte1, Pipe::kM, kBiasTableFlag);
+  holds_bias_table_ = true;
+}
+
+void CubeCore::leave_bias_table() {
+  mmad_.bias_offset.reset();
+  if (holds_bias_table_) set(Pipe::kM, Pipe::kMte1, kBiasTableFlag);
+  holds_bias_table_ = false;
+}
+
+void CubeCore::store() const {
+  if (!job_.unit_flag()) sync(Pipe::kM, Pipe::kFix, l0c_buffer_);
+  const Bytes size = kAccumulatorBytes * round_up(mmad_.m, kFractalRows) * round_up(mmad_.n, kFractalRows);
+  output_.store(tile_, {Buffer::kL0C, mmad_.c_offset, size}, last_unit_flag());
+}
+
+void CubeCore::store_and_free_l0c() {
+  store();
+  if (job_.unit_flag()) return;
+  set(Pipe::kFix, Pipe::kM, l0c_buffer_);
+  l0c_buffer_ ^= static_cast<int>(job_.tiling.l0c_buffers) - 1;
+}
+
+}  // namespace cubesim

@@ -1,0 +1,99 @@
+// The instructions and flags that all templates have in common on an AIC.
+#pragma once
+
+#include <vector>
+
+#include "models/blocks/mmad/input_path.h"
+#include "models/blocks/mmad/tile_output.h"
+
+namespace cubesim {
+
+// Flag ids between MTE2 and MTE1: two slots for each input, the tiles that Norm keeps of each, and the bias.
+constexpr int slot_flag(Axis axis, int slot) { return (axis == Axis::kM ? 0 : 2) + slot; }
+constexpr int kept_tiles_flag(Axis axis) { return axis == Axis::kM ? 4 : 5; }
+inline constexpr int kBiasSlotFlag = 6;
+// Between MTE1 and M, ids 0 and 1 are the halves of L0.
+inline constexpr int kBiasTableFlag = 2;
+
+class CubeCore {
+ public:
+  CubeCore(const MatmulJob& job, std::int64_t aic, InstructionSink& sink, TileOutput& output);
+
+  [[nodiscard]] const MatmulJob& job() const { return job_; }
+  [[nodiscard]] const InputPath& input(Axis axis) const { return axis == Axis::kM ? a_ : b_; }
+  [[nodiscard]] KWalk k_walk(const Block& block) const { return {job_, aic_, block.k}; }
+
+  void set(Pipe from, Pipe to, int id) const { sink_.emit(SetFlag{from, to, static_cast<std::uint8_t>(id)}); }
+  void wait(Pipe from, Pipe to, int id) const { sink_.emit(WaitFlag{from, to, static_cast<std::uint8_t>(id)}); }
+  void sync(Pipe from, Pipe to, int id) const {
+    set(from, to, id);
+    wait(from, to, id);
+  }
+  void spend(Cycles cycles) const { sink_.emit(ScalarWork{cycles}); }
+
+  // Sets a backward flag, since its buffer starts free. finish() takes it back.
+  void start_free(Pipe from, Pipe to, int id);
+  // The same for the halves of L0, for L0C and for the bias.
+  void start_shared_buffers_free();
+  void finish() const;
+
+  void begin_tile(const Tile& tile, LoadCountRule rule);
+  // Without the unit flag, waits until Fixpipe has emptied the next buffer of L0C.
+  void claim_l0c() const;
+  [[nodiscard]] bool tile_has_bias() const { return job_.problem.bias && tile_.k.begin == 0; }
+  void copy_bias() const;
+  void load_bias() const;
+  // Both of those with their flags, if the tile has a bias.
+  void move_bias();
+
+  // The half of L0A and L0B that the next K step uses, where they alternate together.
+  [[nodiscard]] int half() const { return half_; }
+  // Hands both loaded halves to the cube, multiplies, and frees them.
+  void multiply_halves(const KStep& step, int a_half) {
+    sync(Pipe::kMte1, Pipe::kM, half_);
+    mmad(step, a_half, half_);
+    set(Pipe::kM, Pipe::kMte1, half_);
+    half_ ^= last_half_;
+  }
+
+  void mmad(const KStep& step, int a_half, int b_half) {
+    mmad_.k = static_cast<std::int32_t>(step.k.size);
+    mmad_.accumulate = !step.is_first;
+    mmad_.a_offset = a_.l0_offset(a_half);
+    mmad_.b_offset = b_.l0_offset(b_half);
+    if (step.is_last) mmad_.unit_flag = last_unit_flag();
+    sink_.emit(mmad_);
+    if (needs_cube_barrier_) sink_.emit(PipeBarrier{Pipe::kM});
+    if (step.is_first) leave_bias_table();
+  }
+
+  // Fixpipe, behind the flag that says that the tile is done.
+  void store() const;
+  // The same, and frees the buffer for a later tile.
+  void store_and_free_l0c();
+
+  // The vendor's libraries put a barrier after an Mmad of fewer than ten fractals of C.
+  void guard_small_mmads() { guards_small_mmads_ = true; }
+
+ private:
+  [[nodiscard]] UnitFlag last_unit_flag() const { return job_.unit_flag() ? UnitFlag::kRelease : UnitFlag::kOff; }
+  [[nodiscard]] LocalSpan bias_slot() const;
+  void leave_bias_table();
+
+  const MatmulJob& job_;
+  std::int64_t aic_;
+  InstructionSink& sink_;
+  TileOutput& output_;
+  InputPath a_, b_;
+  std::vector<WaitFlag> backward_flags_;
+  Tile tile_;
+  Mmad mmad_;
+  int half_ = 0;
+  int last_half_;
+  int l0c_buffer_ = 0;
+  bool guards_small_mmads_ = false;
+  bool needs_cube_barrier_ = false;
+  bool holds_bias_table_ = false;
+};
+
+}  // namespace cubesim

@@ -1,0 +1,130 @@
+// KFC on the AIC: a server that takes its AIVs' requests in turn.
+#include "models/blocks/mmad/cube_core.h"
+#include "models/operators/matmul/modes/modes.h"
+#include "models/operators/matmul/modes/protocol.h"
+#include "models/operators/matmul/template.h"
+
+namespace cubesim {
+namespace {
+
+class KfcServer final : public TileOutput {
+ public:
+  KfcServer(const MatmulJob& matmul, const CoreId& core, InstructionSink& target)
+      : TileOutput(matmul, target), cube_(matmul, core.index, target, *this), loop_(matmul.kind->make_loop(cube_)) {
+    for (int lane = 0; lane < matmul.lanes; ++lane) {
+      const std::int64_t caller = core.group * matmul.problem.callers_per_aic + lane;
+      clients_.push_back({lane, {matmul, core.group, lane}, matmul.blocks.blocks_of(caller)});
+    }
+  }
+
+  void run() {
+    clear_rings();
+    // Start-up is mostly the fetching of cold code, which a second Matmul object does not repeat.
+    sink().emit(ScalarWork{job().costs.start_up, ScalarPurpose::kStartUp});
+    loop_->start();
+    while (serve_each_caller()) {
+    }
+    for (Client& client : clients_) {
+      client_ = &client;
+      receive_end();
+      receive();  // Quit.
+    }
+    loop_->finish();
+  }
+
+  void before_tile() override {
+    if (is_tile_by_tile()) receive_request();
+  }
+
+  void store(const Tile& tile, const LocalSpan& l0c, UnitFlag unit_flag) override {
+    if (is_tile_by_tile()) receive();  // GetTensorC.
+    TileOutput::store(tile, l0c, unit_flag);
+    ++tiles_stored_;
+    if (job().schedule.iterate == Iterate::kAll) return;
+    if (is_tile_by_tile() || tiles_stored_ < kMostAsyncSignals || tiles_stored_ == tiles_in_block_) signal_done();
+  }
+
+ private:
+  struct Client {
+    int lane = 0;
+    MessageRing ring;
+    BlockOrder::Cursor blocks;
+    bool owes_end = false;
+  };
+
+  [[nodiscard]] bool is_tile_by_tile() const {
+    return job().schedule.iterate == Iterate::kTile && !job().schedule.async;
+  }
+
+  void clear_rings() {
+    sink().emit(ScalarWork{job().messaging.start_up, ScalarPurpose::kMessaging});
+    if (!job().is_a2) {
+      sink().emit(CrossCoreWait{kClearedFlag});
+      return;
+    }
+    for (const Client& client : clients_) client.ring.clear(Buffer::kL1, sink());
+    clients_.back().ring.clear_control_words(Buffer::kL1, sink());
+    sink().emit(PipeBarrier{});
+    sink().emit(CrossCoreSet{Pipe::kMte3, kClearedFlag});
+  }
+
+  // False once no AIV has a block left.
+  bool serve_each_caller() {
+    const auto callers = static_cast<std::size_t>(job().problem.callers_per_aic);
+    std::array<std::optional<Block>, 2> blocks;
+    for (std::size_t lane = 0; lane < callers; ++lane) blocks[lane] = clients_[lane].blocks.next();
+    if (!blocks[0] && !blocks[1]) return false;
+    for (std::size_t lane = 0; lane < callers; ++lane) {
+      client_ = &clients_[lane];
+      if (blocks[lane] || posts_fake_requests(job())) serve(blocks[lane]);
+    }
+    return true;
+  }
+
+  // An AIV posts End only once it has its result, so the server looks for it on its next visit. Until then it serves
+  // the other AIV, unless Iterate holds the ring.
+  void serve(const std::optional<Block>& block) {
+    receive_end();
+    if (!is_tile_by_tile()) receive_request();
+    if (block) {
+      tiles_stored_ = 0;
+      tiles_in_block_ = TileWalk(job().tiling, *block).size();
+      loop_->run(*block, std::nullopt);
+    }
+    if (job().schedule.iterate == Iterate::kAll) signal_done();
+    client_->owes_end = !job().schedule.async;
+    if (is_tile_by_tile()) receive_end();
+  }
+
+  void receive() {
+    sink().emit(ReceiveMessage{client_->ring.next_slot(), static_cast<std::uint8_t>(client_->lane)});
+    sink().emit(ScalarWork{job().messaging.decode, ScalarPurpose::kMessaging});
+  }
+
+  void receive_request() {
+    receive();
+    if (group_calls_together(job())) sink().emit(CrossCoreWait{kReadyFlag});
+  }
+
+  void receive_end() {
+    if (client_->owes_end) receive();
+    client_->owes_end = false;
+  }
+
+  void signal_done() const { sink().emit(CrossCoreSet{Pipe::kFix, done_flag(client_->lane)}); }
+
+  CubeCore cube_;
+  std::unique_ptr<CubeLoop> loop_;
+  std::vector<Client> clients_;
+  Client* client_ = nullptr;  // The one that is being served.
+  std::int64_t tiles_stored_ = 0;
+  std::int64_t tiles_in_block_ = 0;
+};
+
+}  // namespace
+
+void run_kfc_server(const MatmulJob& job, const CoreId& core, InstructionSink& sink) {
+  KfcServer(job, core, sink).run();
+}
+
+}  // namespace cubesim

@@ -1,0 +1,63 @@
+// What the AIC and its AIVs agree on: cross-core flags, and KFC's message rings.
+#pragma once
+
+#include "models/operators/matmul/matmul_job.h"
+
+namespace cubesim {
+
+// An AIC's set counts on both AIVs, so each caller has its own `done` id and never waits on the other's.
+constexpr std::uint8_t done_flag(int caller_lane) { return static_cast<std::uint8_t>(caller_lane); }
+inline constexpr std::uint8_t kTileTakenFlag = 7;
+inline constexpr std::uint8_t kTileStoredFlag = 8;
+inline constexpr std::uint8_t kReadyFlag = 9;
+inline constexpr std::uint8_t kClearedFlag = 15;
+
+// An asynchronous Iterate signals each of its first tiles, and then only its last, so that the counter cannot overflow.
+inline constexpr std::int64_t kMostAsyncSignals = 14;
+
+// Whether a block belongs to the whole group, whose AIVs then say `ready` before each product.
+inline bool group_calls_together(const MatmulJob& job) {
+  return job.schedule.mode == Mode::kDualMaster || job.schedule.ibshare == IbShare::kAb;
+}
+
+// With one input shared, both AIVs must call IterateAll equally often, so an idle one posts a request for nothing.
+inline bool posts_fake_requests(const MatmulJob& job) {
+  return job.problem.shared_input && job.schedule.iterate == Iterate::kAll;
+}
+
+// One AIV's ring. Each group has a row of the workspace: an area for each AIV, and a few control words.
+class MessageRing {
+ public:
+  static constexpr Bytes kArea = 16_KiB;
+  static constexpr Bytes kControlWords = 512_B;
+
+  static Bytes group_bytes(int lanes) { return kArea * lanes + kControlWords; }
+
+  MessageRing(const MatmulJob& job, int group, int lane)
+      : tensor_(job.rings), begin_(group_bytes(job.lanes) * group + kArea * lane) {}
+
+  GmRegion next_slot() { return region(kMessage * (messages_++ % kSlots), kMessage); }
+
+  // Copies zeros from `buffer` over the area.
+  void clear(Buffer buffer, InstructionSink& sink) const {
+    for (Bytes done; done < kArea; done += kZeros) sink.emit(CopyOut{{buffer, 0_B, kZeros}, region(done, kZeros)});
+  }
+
+  // The control words follow the last AIV's area.
+  void clear_control_words(Buffer buffer, InstructionSink& sink) const {
+    sink.emit(CopyOut{{buffer, 0_B, kMessage}, region(kArea, kMessage)});
+  }
+
+ private:
+  static constexpr Bytes kMessage = 128_B;
+  static constexpr Bytes kZeros = 2_KiB;
+  static constexpr std::int64_t kSlots = 64;
+
+  [[nodiscard]] GmRegion region(Bytes offset, Bytes size) const { return {tensor_, 1, begin_ + offset, size, size}; }
+
+  TensorId tensor_;
+  Bytes begin_;
+  std::int64_t messages_ = 0;
+};
+
+}  // namespace cubesim

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include "models/input/spelling.h"
+#include "models/operators/matmul/rules.h"
+
+namespace cubesim {
+namespace {
+
+void check_operand_types(const MatmulSpec& spec, const Chip& chip, const Findings& findings) {
+  const DType dtype = spec.a.dtype;
+  if (spec.b.dtype != dtype) {
+    findings.refuse("matmul.b.dtype",
+                    fmt::format("the cube multiplies inputs of one type, but A is {} and B is {}", name_of(dtype),
+                                name_of(spec.b.dtype)),
+                    "Give a and b the same dtype");
+  }
+  if (chip.cube_k_per_cycle[dtype] <= 0) {
+    Names known;
+    for (std::size_t type = 0; type < kDTypeNames.size(); ++type) {
+      if (chip.cube_k_per_cycle[static_cast<DType>(type)] > 0) known.push_back(kDTypeNames[type]);
+    }
+    findings.refuse("matmul.a.dtype", fmt::format("the cube of the {} cannot multiply {}", chip.name, name_of(dtype)),
+                    "Use " + listed(known));
+  }
+  const bool sums_integers = dtype == DType::kInt8;
+  if (spec.c.dtype == DType::kInt32 && !sums_integers) {
+    findings.refuse("matmul.c.dtype", fmt::format("a product of {} cannot be written as int32", name_of(dtype)),
+                    "Use fp32, fp16 or bf16");
+  }
+  if (spec.bias && (spec.bias == DType::kInt32) != sums_integers) {
+    findings.refuse("matmul.bias",
+                    fmt::format("a product of {} cannot start from a bias of {}", name_of(dtype), name_of(*spec.bias)),
+                    sums_integers ? "Use int32" : "Use fp32");
+  }
+}
+
+void check_whole_fractals(const MatmulSpec& spec, const Chip& chip, const Findings& findings) {
+  TilingProblem inputs_alone = tiling_problem(spec, chip);
+  inputs_alone.c.format = Format::kNd;
+  const Mnk granule = inputs_alone.nz_granule();
+  const auto check = [&](const char* key, std::int64_t size, std::int64_t multiple) {
+    if (size % multiple == 0) return;
+    findings.refuse(key, fmt::format("an NZ input is whole fractals, so {} must be a multiple of {}", size, multiple),
+                    fmt::format("Pad it to {}, or use format: nd", round_up(size, multiple)));
+  };
+  check("matmul.m", spec.shape.m, granule.m);
+  check("matmul.n", spec.shape.n, granule.n);
+  check("matmul.k", spec.shape.k, granule.k);
+}
+
+}  // namespace
+
+void check_fits_hbm(double bytes, const Chip& chip, const std::string& key, const SourceMap& source) {
+  const auto capacity = static_cast<double>(chip.hbm_size.count);
+  if (bytes <= capacity) return;
+  constexpr auto kGiB = static_cast<double>((1024_MiB).count);
+  source.refuse(key,
+                fmt::format("the tensors take {:.5g} GiB, but the {} has {:.5g} GiB of HBM", bytes / kGiB, chip.name,
+                            capacity / kGiB),
+                "Use smaller ones, or a what-if chip with a larger hbm_gib");
+}
+
+void check_operands(const MatmulSpec& spec, const Chip& chip, Findings& findings) {
+  check_operand_types(spec, chip, findings);
+  // In floating point and before anything else, so that no later product of sizes can overflow.
+  const auto bytes = [&](const Operand& operand, std::int64_t rows, std::int64_t cols) {
+    return static_cast<double>(spec.batch) * static_cast<double>(rows) * static_cast<double>(cols) *
+           static_cast<double>(size_of(operand.dtype).count);
+  };
+  const auto [m, n, k] = spec.shape;
+  check_fits_hbm(bytes(spec.a, m, k) + bytes(spec.b, k, n) + bytes(spec.c, m, n), chip, "matmul", findings.source());
+  check_whole_fractals(spec, chip, findings);
+}
+
+}  // namespace cubesim

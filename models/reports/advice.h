@@ -1,0 +1,33 @@
+// What each toggle would do for one scenario, found by simulating it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/base/units.h"
+
+namespace cubesim {
+
+struct ToggleTrial {
+  std::string meaning;                // "Stagger the K axis"
+  std::vector<std::string> settings;  // As --set takes them: "schedule.k_stagger=true".
+  Microseconds duration;
+  double gain = 0;  // The share of the scenario's time that it saves. Negative for a loss.
+  std::string bound;
+};
+
+struct InapplicableToggle {
+  std::vector<std::string> settings;
+  std::string reason;
+};
+
+struct Advice {
+  Microseconds duration;            // Of the scenario as it is.
+  Microseconds floor;               // What the chip's peaks allow.
+  std::string floor_limit;          // The peak that sets it: "cube", "HBM" or "L2".
+  double ratio_error = 0;           // A gain below this is within the model's error.
+  std::vector<ToggleTrial> trials;  // The largest gain first.
+  std::vector<InapplicableToggle> inapplicable;
+};
+
+}  // namespace cubesim

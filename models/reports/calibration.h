@@ -1,0 +1,47 @@
+// The outcome of fitting one architecture's parameters to measurements.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/chip/chip.h"
+#include "models/reports/validation.h"
+
+namespace cubesim {
+
+struct FittedParameter {
+  std::string key;
+  Range range;
+  double start = 0;
+  double value = 0;
+  // The rest needs the sensitivities at the optimum, which a fit that ran out of time may lack.
+  std::optional<double> uncertainty;  // One standard deviation, in the parameter's unit. At most the range's width.
+  std::size_t scenarios_moved = 0;    // Those whose measured times depend on it.
+  bool loose = false;                 // The data says no more about it than its range does.
+
+  [[nodiscard]] bool at_bound() const { return value <= range.low || value >= range.high; }
+};
+
+struct LeftOutErrors {
+  ErrorStatistics fitted;    // With the group in the fit. The label is its name.
+  ErrorStatistics left_out;  // Fitted to the other groups alone.
+};
+
+enum class FitEnd : std::uint8_t { kConverged, kIterations, kTime };
+
+struct Calibration {
+  Chip chip;                                // The chip of most scenarios, with the fitted values.
+  std::vector<FittedParameter> parameters;  // Those that were free to move.
+  Validation before;
+  Validation after;
+  std::vector<LeftOutErrors> groups;  // A scenario without a group is one of its own. Empty without sensitivities.
+  LeftOutErrors all_groups;
+  FitEnd end = FitEnd::kConverged;
+  int iterations = 0;
+  std::size_t simulations = 0;
+};
+
+}  // namespace cubesim

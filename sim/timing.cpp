@@ -1,0 +1,95 @@
+#include "sim/timing.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cubesim {
+namespace {
+
+MemoryTiming memory_timing_of(const Chip& chip) {
+  const auto cycles = [&](std::string_view key) { return Cycles{chip.value(key)}; };
+  return {
+      .l2_size = chip.l2_size,
+      .fills_whole_lines = chip.value("l2_fills_whole_lines") != 0,
+      .requests_in_flight = static_cast<int>(chip.value("requests_in_flight")),
+      .l2_read = chip.l2_peak,
+      .l2_write = {chip.value("l2_write_bytes_per_cycle_per_aic") * chip.aics},
+      .hbm = chip.hbm_sustained,
+      .hit_latency = cycles("l2_hit_cycles"),
+      .fill_latency = cycles("l2_fill_cycles"),
+      .bypass_latency = cycles("l2_bypass_cycles"),
+      .l2_queueing = cycles("l2_queueing_cycles"),
+      .hbm_queueing = cycles("hbm_queueing_cycles"),
+      .hbm_burst = {std::llround(chip.value("hbm_burst_bytes"))},
+      .same_address = cycles("same_address_cycles"),
+      .fill_turn = cycles("fill_turn_cycles"),
+      .aic_bypass_same_address = cycles("aic_bypass_same_address_cycles"),
+      .aiv_bypass_same_address = cycles("aiv_bypass_same_address_cycles"),
+      .stride_aliasing = chip.value("l2_stride_aliasing"),
+      .misaligned_request = {std::llround(chip.value("misaligned_request_bytes"))},
+  };
+}
+
+void add_paths(MachineTiming& timing, const Chip& chip) {
+  const auto path = [&](std::string_view rate, std::string_view per_instruction, std::string_view per_request) {
+    return PathTiming{{chip.value(rate)}, {chip.value(per_instruction)}, {chip.value(per_request)}};
+  };
+  timing.gm_to_l1 = path("gm_to_l1_bytes_per_cycle", "copy_in_cycles", "read_request_cycles");
+  timing.nd_to_nz = path("nd_to_nz_bytes_per_cycle", "copy_in_cycles", "read_request_cycles");
+  timing.nd_to_nz.rate = std::min(timing.nd_to_nz.rate, timing.gm_to_l1.rate);  // It feeds the same port.
+  timing.gm_to_ub = path("gm_to_ub_bytes_per_cycle", "copy_in_cycles", "read_request_cycles");
+  timing.l0c_to_gm = path("l0c_to_gm_bytes_per_cycle", "fixpipe_cycles", "write_request_cycles");
+  timing.l1_to_gm = path("l0c_to_gm_bytes_per_cycle", "copy_in_cycles", "write_request_cycles");
+  timing.store = path("ub_to_gm_bytes_per_cycle", "copy_out_cycles", "write_request_cycles");
+  timing.load_rate.fill({chip.value("l1_to_bias_table_bytes_per_cycle")});
+  timing.load_rate[Buffer::kL0A] = chip.l1_to_l0a;
+  timing.load_rate[Buffer::kL0B] = chip.l1_to_l0b;
+  timing.l0c_to_ub = {chip.value("l0c_to_ub_bytes_per_cycle")};
+}
+
+}  // namespace
+
+MachineTiming timing_of(const Chip& chip) {
+  const auto cycles = [&](std::string_view key) { return Cycles{chip.value(key)}; };
+  const auto microseconds = [&](std::string_view key) { return Microseconds{chip.value(key)} * chip.clock; };
+  MachineTiming timing{
+      .task_overhead = microseconds("task_overhead_us"),
+      .core_start = microseconds("core_start_us"),
+      .core_start_gap = microseconds("core_start_gap_us"),
+      .code_fetch_share = chip.value("code_fetch_share"),
+      .queue_depth = static_cast<int>(chip.value("queue_depth")),
+      .flag_latency = cycles("flag_cycles"),
+      .cross_core_latency = cycles("cross_core_flag_cycles"),
+      .mte1 = {cycles("load_issue_cycles"), cycles("load_drain_cycles")},
+      .cube = {cycles("mmad_issue_cycles"), cycles("mmad_drain_cycles")},
+      .vector = {cycles("vector_issue_cycles"), cycles("vector_drain_cycles")},
+      .vector_scalar = cycles("vector_scalar_cycles"),
+      .vector_binary = cycles("vector_binary_cycles"),
+      .vector_exp = cycles("vector_exp_cycles"),
+      .vector_div = cycles("vector_div_cycles"),
+      .memory = memory_timing_of(chip),
+  };
+  add_paths(timing, chip);
+  return timing;
+}
+
+Cycles vector_cycles(const MachineTiming& timing, const VectorOp& op) {
+  constexpr Bytes kRepeat = 256_B;
+  const Bytes size = std::max({op.target.size, op.source.size, op.second_source.size});
+  const auto repeats = static_cast<double>(ceil_div(size.count, kRepeat.count));
+  // Exp and Div take as long for each element of a narrower type as for one of fp32.
+  const double widening = ratio(size_of(DType::kFp32), size_of(op.dtype));
+  switch (op.function) {
+    case VectorFunction::kAdd:
+    case VectorFunction::kMul:
+      return timing.vector_binary * repeats;
+    case VectorFunction::kExp:
+      return timing.vector_exp * (repeats * widening);
+    case VectorFunction::kDiv:
+      return timing.vector_div * (repeats * widening);
+    default:
+      return timing.vector_scalar * repeats;
+  }
+}
+
+}  // namespace cubesim
