@@ -1,5 +1,5 @@
 cubesim_layer(models)
-target_link_libraries(cubesim_models PRIVATE yaml-cpp fmt::fmt Boost::headers)
+target_link_libraries(cubesim_models PRIVATE yaml-cpp nlohmann_json::nlohmann_json fmt::fmt Boost::headers)
 
 file(GLOB_RECURSE chip_data CONFIGURE_DEPENDS chip/data/*.yaml)
 add_custom_command(
@@ -13,4 +13,5 @@ set_source_files_properties(builtin_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUS
 cubesim_always_optimise(blocks/mmad/*.cpp operators/matmul/templates/*.cpp operators/copy/*.cpp)
 
 find_library(CSV_LIBRARY csv REQUIRED)
-target_link_libraries(cubesim_models PRIVATE ${CSV_LIBRARY})
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+target_link_libraries(cubesim_models PRIVATE ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})

@@ -1,75 +1,33 @@
 #include "models/input/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <boost/locale/utf.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
-#include <iterator>
 #include <memory>
 
 #include "models/input/limits.h"
 #include "models/input/spelling.h"
+#include "models/input/utf8_decoder.h"
 
 namespace cubesim {
 namespace {
 
-namespace utf = boost::locale::utf;
-
-constexpr utf::code_point kReplacementCharacter = 0xFFFD;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-
-// Calls `visit` with each code point. A unit that starts none counts as U+FFFD.
-template <typename Unit, typename Visit>
-void for_each_code_point(std::basic_string_view<Unit> units, Visit visit) {
-  for (auto at = units.begin(); at != units.end();) {
-    auto next = at;
-    const utf::code_point point = utf::utf_traits<Unit>::decode(next, units.end());
-    const bool valid = point != utf::illegal && point != utf::incomplete;
-    visit(valid ? point : kReplacementCharacter);
-    at = valid ? next : at + 1;
+// Calls `visit` with each code point and its bytes. A byte that starts none counts as U+FFFD.
+template <typename Visit>
+void for_each_code_point(std::string_view text, Visit visit) {
+  while (!text.empty()) {
+    std::int32_t point = 0;
+    const auto size = utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text), &point);
+    visit(size > 0 ? point : 0xFFFD, size > 0 ? text.substr(0, size) : "\uFFFD");
+    text.remove_prefix(size > 0 ? size : 1);
   }
-}
-
-void append_utf8(std::string& text, utf::code_point point) {
-  utf::utf_traits<char>::encode(point, std::back_inserter(text));
-}
-
-template <typename Unit>
-std::string wide_to_utf8(std::string_view bytes, bool big_endian) {
-  std::basic_string<Unit> units(bytes.size() / sizeof(Unit), Unit{});
-  for (std::size_t i = 0; i < units.size() * sizeof(Unit); ++i) {
-    const std::size_t place = big_endian ? sizeof(Unit) - 1 - i % sizeof(Unit) : i % sizeof(Unit);
-    units[i / sizeof(Unit)] |= static_cast<Unit>(std::uint32_t{static_cast<unsigned char>(bytes[i])} << (8 * place));
-  }
-  std::string text;
-  for_each_code_point<Unit>(units, [&](utf::code_point point) { append_utf8(text, point); });
-  return text;
-}
-
-// As YAML lays down: by the byte-order mark, or else by the zero bytes of a first character in ASCII.
-std::string any_encoding_to_utf8(std::string_view bytes) {
-  const auto zero = [&](std::size_t at) { return at < bytes.size() && bytes[at] == 0; };
-  if (zero(0) && zero(1)) return wide_to_utf8<char32_t>(bytes, true);
-  if (zero(2) && zero(3)) return wide_to_utf8<char32_t>(bytes, false);
-  if (zero(0) || bytes.starts_with("\xFE\xFF")) return wide_to_utf8<char16_t>(bytes, true);
-  if (zero(1) || bytes.starts_with("\xFF\xFE")) return wide_to_utf8<char16_t>(bytes, false);
-  return repaired_utf8(bytes);
-}
-
-void replace_everywhere(std::string& text, std::string_view from, std::string_view to) {
-  std::string result;
-  std::size_t done = 0;
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-    result.append(text, done, at - done).append(to);
-    done = at + from.size();
-  }
-  if (done > 0) text = result.append(text, done);
 }
 
 std::string missing_file_remedy(const std::filesystem::path& path) {
@@ -113,11 +71,11 @@ std::string read_file(const std::string& path) {
 }
 
 std::string decode_text(std::string_view bytes, const std::string& file_name) {
-  std::string text = any_encoding_to_utf8(bytes);
+  std::string text = Utf8Decoder(bytes).decode(bytes);
   // Files joined with cat have marks in the middle, and text pasted from a web page has no-break spaces.
-  replace_everywhere(text, kByteOrderMark, "");
-  replace_everywhere(text, kNoBreakSpace, " ");
-  replace_everywhere(text, "\r\n", "\n");
+  boost::replace_all(text, "\uFEFF", "");
+  boost::replace_all(text, "\u00A0", " ");
+  boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   if (text.ends_with('\x1A')) text.pop_back();  // DOS's end of file.
   const auto control = std::ranges::find_if(text, [](unsigned char byte) { return byte < '\t'; });
@@ -129,22 +87,29 @@ std::string decode_text(std::string_view bytes, const std::string& file_name) {
 }
 
 std::string repaired_utf8(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return std::string(text);
   std::string valid;
-  for_each_code_point(text, [&](utf::code_point point) { append_utf8(valid, point); });
+  for_each_code_point(text, [&](int /*point*/, std::string_view bytes) { valid += bytes; });
   return valid;
 }
 
-std::string printable(std::string_view text) {
+std::string printable(std::string_view text, std::string_view kept) {
   std::string shown;
-  for_each_code_point(text, [&](utf::code_point point) {
-    if ((point < 0x20 && point != '\n' && point != '\t') || (point >= 0x7F && point < 0xA0)) {
+  for_each_code_point(text, [&](int point, std::string_view bytes) {
+    if (utf8proc_category(point) == UTF8PROC_CATEGORY_CC && kept.find(bytes) == std::string_view::npos) {
       shown += fmt::format("\\x{:02x}", point);
+    } else if ((point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069)) {
+      shown += fmt::format("\\u{:04x}", point);
     } else {
-      append_utf8(shown, point);
+      shown += bytes;
     }
   });
   return shown;
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  for_each_code_point(text, [&](int point, std::string_view /*bytes*/) { width += utf8proc_charwidth(point); });
+  return width;
 }
 
 std::string in_quotes(std::string_view text) {

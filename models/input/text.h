@@ -17,8 +17,10 @@ std::string decode_text(std::string_view bytes, const std::string& file_name);
 
 // With U+FFFD in place of whatever is not UTF-8.
 std::string repaired_utf8(std::string_view text);
-// With control characters spelt out, so that a terminal does not obey them. Line feeds stay.
-std::string printable(std::string_view text);
+// With control and direction characters spelt out, as in "\x1b", so that a terminal does not obey them.
+std::string printable(std::string_view text, std::string_view kept = "\n\t");
+// Columns on a terminal: two for a Chinese character, none for a combining mark.
+std::size_t display_width(std::string_view text);
 // For a message: printable, on one line, cut short if long, and in single quotes.
 std::string in_quotes(std::string_view text);
 

@@ -6,7 +6,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
-#include <charconv>
+#include <boost/algorithm/string/erase.hpp>
 #include <map>
 #include <optional>
 #include <span>
@@ -15,7 +15,7 @@
 
 #include "models/input/limits.h"
 #include "models/input/text.h"
-#include "models/input/yaml_survey.h"
+#include "models/input/yaml_text.h"
 
 namespace cubesim {
 namespace {
@@ -67,6 +67,11 @@ class TreeBuilder : public YAML::EventHandler {
   [[nodiscard]] Location place(const YAML::Mark& mark) const {
     return {start_.file, start_.line > 0 ? mark.line + 1 : 0};
   }
+  [[nodiscard]] ParserProgress progress() const {
+    const auto bracket =
+        std::find_if(open_.rbegin(), open_.rend(), [&](const OpenNode& open) { return open.in_brackets; });
+    return {static_cast<std::size_t>(last_mark_.pos), bracket == open_.rend() ? nullptr : &bracket->node};
+  }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     // At a token that it cannot place, yaml-cpp starts empty documents for ever.
@@ -80,7 +85,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
     Node node = make(Node::Kind::kScalar, mark);
-    node.text = repaired_utf8(value);
+    node.text = repaired_utf8(boost::erase_all_copy(value, kPadding));
     if (start_.line > 0) locate_text(node, mark);
     add(std::move(node), anchor);
   }
@@ -94,12 +99,12 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
-    open(Node::Kind::kList, mark, anchor);
+                       YAML::EmitterStyle::value style) override {
+    open(Node::Kind::kList, mark, anchor, style);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
-    open(Node::Kind::kMap, mark, anchor);
+                  YAML::EmitterStyle::value style) override {
+    open(Node::Kind::kMap, mark, anchor, style);
   }
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override { close(); }
@@ -108,6 +113,7 @@ class TreeBuilder : public YAML::EventHandler {
   struct OpenNode {
     Node node;
     YAML::anchor_t anchor = YAML::NullAnchor;
+    bool in_brackets = false;
     std::optional<Node> key;  // Of the entry whose value comes next.
   };
 
@@ -138,9 +144,9 @@ class TreeBuilder : public YAML::EventHandler {
     node.text_column = static_cast<int>(first - rest.rfind('\n', first));
   }
 
-  void open(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
+  void open(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
     check_nesting(1, mark);
-    open_.push_back({make(kind, mark), anchor});
+    open_.push_back({make(kind, mark), anchor, style == YAML::EmitterStyle::Flow});
   }
 
   void close() {
@@ -183,60 +189,24 @@ class TreeBuilder : public YAML::EventHandler {
   std::vector<Node> documents_;
 };
 
-InputError syntax_error(const Location& where, const std::string& message) {
-  namespace yaml_message = YAML::ErrorMsg;
-  if (message == yaml_message::UNKNOWN_ANCHOR) {
-    return {where, "", "this alias has no anchor", "Define the anchor above it, after the last ---"};
-  }
-  if (message == yaml_message::END_OF_MAP_FLOW || message == yaml_message::END_OF_SEQ_FLOW) {
-    return {where, "", "this is not valid YAML", "Look for a missing comma or a bracket of the wrong kind"};
-  }
-  if (message == yaml_message::MAP_VALUE || message == yaml_message::END_OF_MAP) {
-    return {where, "", "this is not valid YAML",
-            "Check the indentation and the colons of this line and the one above, and quote text that holds a colon"};
-  }
-  return {where, "", "this is not valid YAML (" + printable(message) + ")", "Check its punctuation and indentation"};
-}
-
-// JSON writes a character past U+FFFF as two escapes, such as \ud83d\ude80, which yaml-cpp refuses.
-std::string with_surrogates_joined(std::string text) {
-  const std::size_t first = text.find_first_not_of(" \t\n");
-  if (first == std::string::npos || (text[first] != '{' && text[first] != '[')) return text;
-  constexpr std::size_t kEscapeSize = 6;
-  const auto unit_at = [&](std::size_t at) {
-    unsigned unit = 0;
-    if (at + kEscapeSize <= text.size() && text.compare(at, 2, "\\u") == 0) {
-      std::from_chars(&text[at + 2], &text[at + kEscapeSize], unit, 16);
-    }
-    return unit;
-  };
-  std::string joined;
-  for (std::size_t at = 0; at < text.size();) {
-    std::size_t taken = text[at] == '\\' ? 2 : 1;
-    if (taken == 2 && unit_at(at) >> 10 == 0x36 && unit_at(at + kEscapeSize) >> 10 == 0x37) {
-      joined += fmt::format("\\U{:08x}", 0x10000 + ((unit_at(at) & 0x3FF) << 10) + (unit_at(at + kEscapeSize) & 0x3FF));
-      taken = 2 * kEscapeSize;
-    } else {
-      joined.append(text, at, taken);
-    }
-    at += taken;
-  }
-  return joined;
-}
-
+// yaml-cpp scans a whole list or map in brackets before its first event, at some hundred bytes of memory for each byte.
+// So a long text is parsed in ever longer parts, and meets the limits while that is cheap.
 std::vector<Node> parse_trees(std::string_view bytes, const Location& start) {
-  std::string text = with_surrogates_joined(decode_text(bytes, start.file));
-  survey_yaml(text, start);
-  TreeBuilder builder(text, start);
-  try {
-    std::istringstream stream(text);
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(builder)) {
+  const std::string text = mended_yaml(decode_text(bytes, start.file));
+  for (std::size_t size = 1 << 18;; size *= 2) {
+    const std::size_t cut = text.find_first_of(",[{", size);
+    const bool is_whole = cut == std::string::npos;
+    TreeBuilder builder(text, start);
+    try {
+      std::istringstream stream(is_whole ? text : text.substr(0, cut + 1));
+      for (YAML::Parser parser(stream); parser.HandleNextDocument(builder);) {
+      }
+      if (is_whole) return builder.take_documents();
+    } catch (const YAML::Exception& error) {
+      const auto at = static_cast<std::size_t>(error.mark.pos);
+      if (is_whole || at < cut / 2) refuse_yaml(text, start, error.msg, at, builder.progress());
     }
-  } catch (const YAML::Exception& error) {
-    throw syntax_error(builder.place(error.mark), error.msg);
   }
-  return builder.take_documents();
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include "models/input/yaml_writer.h"
 
-#include <fmt/core.h>
+#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
 #include <cctype>
+#include <nlohmann/json.hpp>
 
 #include "models/input/spelling.h"
 #include "models/input/text.h"
@@ -11,103 +12,62 @@
 namespace cubesim {
 namespace {
 
-// Reading replaces these two, so they survive only as escapes.
-constexpr std::string_view kRawNoBreakSpace = "\xC2\xA0";
-constexpr std::string_view kRawByteOrderMark = "\xEF\xBB\xBF";
+// False for text that survives reading only as escapes.
+bool can_stand_raw(const std::string& text) { return printable(text) == text && decode_text(text, "") == text; }
 
-// The same in JSON as in YAML.
-std::string double_quoted(std::string_view raw) {
-  const std::string text = repaired_utf8(raw);
-  std::string quoted = "\"";
-  for (std::string_view rest = text; !rest.empty();) {
-    std::size_t taken = 1;
-    const auto byte = static_cast<unsigned char>(rest.front());
-    if (rest.starts_with(kRawNoBreakSpace) || rest.starts_with(kRawByteOrderMark)) {
-      const bool is_space = rest.starts_with(kRawNoBreakSpace);
-      quoted += is_space ? "\\u00a0" : "\\ufeff";
-      taken = is_space ? kRawNoBreakSpace.size() : kRawByteOrderMark.size();
-    } else if (byte == '\n') {
-      quoted += "\\n";
-    } else if (byte < 0x20 || byte == 0x7F) {
-      quoted += fmt::format("\\u{:04x}", byte);
-    } else {
-      if (byte == '"' || byte == '\\') quoted += '\\';
-      quoted += rest.front();
-    }
-    rest.remove_prefix(taken);
-  }
-  return quoted + '"';
+// The emitter quotes what would break the syntax, but not what other readers would take for a number or a truth value.
+void emit_text(YAML::Emitter& out, const std::string& text) {
+  static const Names kTruthValues{"true", "false", "yes", "no", "on", "off"};
+  const bool is_word = std::isalpha(static_cast<unsigned char>(text[0])) != 0 && can_stand_raw(text) &&
+                       std::ranges::count(kTruthValues, lower_case(text)) == 0;
+  out << (is_word ? YAML::Auto : YAML::DoubleQuoted) << repaired_utf8(text);
 }
 
-bool is_plain_word(std::string_view text) {
-  static const Names kOtherTypes{"true", "false", "yes", "no", "on", "off", "null"};
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-./ ()=+").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  return !text.empty() && std::isalpha(static_cast<unsigned char>(text.front())) != 0 && text.back() != ' ' &&
-         std::ranges::all_of(text, is_plain) && std::ranges::count(kOtherTypes, lower_case(text)) == 0;
-}
-
-std::string flow_text(const Node& node, bool json) {
-  const auto word = [&](const std::string& text) { return !json && is_plain_word(text) ? text : double_quoted(text); };
-  if (node.kind == Node::Kind::kNull) return "null";
-  if (node.kind == Node::Kind::kScalar) return node.text;
-  if (node.kind == Node::Kind::kText) return word(node.text);
+void emit_node(YAML::Emitter& out, const Node& node, YAML::EMITTER_MANIP style) {
+  constexpr std::size_t kWidth = 118;
+  if (node.kind == Node::Kind::kNull) out << YAML::LowerNull << YAML::Null;
+  if (node.kind == Node::Kind::kScalar) out << node.text;
+  if (node.kind == Node::Kind::kText) emit_text(out, node.text);
+  if (node.kind != Node::Kind::kMap && node.kind != Node::Kind::kList) return;
   const bool is_map = node.kind == Node::Kind::kMap;
-  std::string text = is_map ? "{" : "[";
+  out << style << (is_map ? YAML::BeginMap : YAML::BeginSeq);
   for (const Node& child : node.children) {
-    if (&child != &node.children.front()) text += ", ";
-    if (is_map) text += word(child.key) + ": ";
-    text += flow_text(child, json);
-  }
-  return text + (is_map ? "}" : "]");
-}
-
-bool suits_a_block(const std::string& text) {
-  const std::size_t first = text.find_first_not_of('\n');
-  return text.ends_with('\n') && !text.ends_with("\n\n") && first != std::string::npos && text[first] != ' ' &&
-         text[first] != '\t' && printable(text) == text && text.find(kRawNoBreakSpace) == std::string::npos &&
-         text.find(kRawByteOrderMark) == std::string::npos;
-}
-
-void append_block_text(std::string& out, std::string_view text, const std::string& indent) {
-  while (!text.empty()) {
-    const std::size_t length = text.find('\n') + 1;
-    if (length > 1) out += indent;
-    out += text.substr(0, length);
-    text.remove_prefix(length);
-  }
-}
-
-void append_block_map(std::string& out, const Node& map, const std::string& indent) {
-  constexpr std::size_t kWidth = 120;
-  for (const Node& entry : map.children) {
-    out += indent + entry.key + ":";
-    if (entry.kind == Node::Kind::kText && suits_a_block(entry.text)) {
-      out += " |\n";
-      append_block_text(out, entry.text, indent + "  ");
-      continue;
-    }
-    const std::string line = flow_text(entry, false);
-    if (entry.kind == Node::Kind::kMap && indent.size() + entry.key.size() + 2 + line.size() > kWidth) {
-      out += '\n';
-      append_block_map(out, entry, indent + "  ");
+    if (is_map) emit_text(out, child.key);
+    const std::string& text = child.text;
+    if (style == YAML::Block && text.ends_with('\n') && !text.ends_with("\n\n") &&
+        text.find_first_not_of(" \t\n") == text.find_first_not_of('\n') && text.size() > 1 && can_stand_raw(text)) {
+      out << YAML::Literal << text.substr(0, text.size() - 1);
     } else {
-      out += ' ' + line + '\n';
+      const bool has_keys =
+          child.kind == Node::Kind::kMap || (!child.children.empty() && child.children[0].kind == Node::Kind::kMap);
+      const bool is_long = style == YAML::Block && has_keys && child.key.size() + yaml_line(child).size() > kWidth;
+      emit_node(out, child, is_long ? YAML::Block : YAML::Flow);
     }
   }
+  out << (is_map ? YAML::EndMap : YAML::EndSeq);
+}
+
+std::string emitted(const Node& node, YAML::EMITTER_MANIP style) {
+  YAML::Emitter out;
+  emit_node(out, node, style);
+  return out.c_str();
+}
+
+nlohmann::ordered_json json_value(const Node& node) {
+  using Json = nlohmann::ordered_json;
+  if (node.kind == Node::Kind::kScalar && Json::accept(node.text)) return Json::parse(node.text);
+  if (node.kind == Node::Kind::kScalar || node.kind == Node::Kind::kText) return repaired_utf8(node.text);
+  if (node.kind == Node::Kind::kNull) return nullptr;
+  Json json = node.kind == Node::Kind::kMap ? Json::object() : Json::array();
+  for (const Node& child : node.children)
+    (json.is_object() ? json[child.key] : json.emplace_back()) = json_value(child);
+  return json;
 }
 
 }  // namespace
 
-std::string yaml_document(const Node& map) {
-  std::string out;
-  append_block_map(out, map, "");
-  return out;
-}
-
-std::string yaml_line(const Node& node) { return flow_text(node, false); }
-std::string json_line(const Node& node) { return flow_text(node, true); }
+std::string yaml_document(const Node& map) { return emitted(map, YAML::Block) + '\n'; }
+std::string yaml_line(const Node& node) { return emitted(node, YAML::Flow); }
+std::string json_line(const Node& node) { return json_value(node).dump(-1, ' ', true); }
 
 }  // namespace cubesim

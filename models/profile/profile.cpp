@@ -6,9 +6,8 @@
 #include <unordered_map>
 
 #include "models/input/text.h"
+#include "models/input/utf8_decoder.h"
 #include "models/operators/matmul/profile_row.h"
-#include "models/profile/median.h"
-#include "models/profile/utf8_stream.h"
 
 namespace cubesim {
 namespace profile {
@@ -30,6 +29,12 @@ constexpr std::array<std::pair<Column, std::string_view>, 7> kTimeColumns{
      {Column::kMte1Time, "aic_mte1_time_us"},
      {Column::kMte2Time, "aic_mte2_time_us"},
      {Column::kFixpipeTime, "aic_fixpipe_time_us"}}};
+
+double median_of(std::vector<double>& values) {
+  const auto upper = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), upper, values.end());
+  return values.size() % 2 == 1 ? *upper : (*std::max_element(values.begin(), upper) + *upper) / 2;
+}
 
 class Tally {
  public:
@@ -57,11 +62,11 @@ class Tally {
     if (profile_.matmuls.empty()) refuse_empty();
     for (std::size_t index = 0; index < times_.size(); ++index) {
       for (std::size_t figure = 0; figure < kTimeColumns.size(); ++figure) {
-        const RunningMedian& median = times_[index].at(figure);
-        if (median.count() > 0) profile_.matmuls[index].medians.emplace(kTimeColumns.at(figure).second, median.value());
+        std::vector<double>& times = times_[index].at(figure);
+        if (!times.empty()) profile_.matmuls[index].medians.emplace(kTimeColumns.at(figure).second, median_of(times));
       }
     }
-    if (clock_.count() > 0) profile_.clock = Gigahertz{clock_.value()};
+    if (!clock_.empty()) profile_.clock = Gigahertz{median_of(clock_)};
     return std::move(profile_);
   }
 
@@ -102,16 +107,16 @@ class Tally {
 
   // Real files have core times of zero, and some longer than the task. The pipes' times come from the same counters.
   void add_times(const Columns& columns, Cells row, double duration, std::size_t index) {
-    times_[index].front().add(duration);
+    times_[index].front().push_back(duration);
     const double core_time = columns.number(row, Column::kCoreTime).value_or(0);
     if (core_time <= 0 || core_time > duration) return;
     for (std::size_t figure = 1; figure < kTimeColumns.size(); ++figure) {
       const double time = columns.number(row, kTimeColumns.at(figure).first).value_or(0);
-      if (time > 0 && time <= duration) times_[index].at(figure).add(time);
+      if (time > 0 && time <= duration) times_[index].at(figure).push_back(time);
     }
     const double blocks = columns.number(row, Column::kBlocks).value_or(0);
     const double cycles = columns.number(row, Column::kCycles).value_or(0);
-    if (blocks >= 1 && cycles > 0 && core_time >= 1) clock_.add(cycles / blocks / core_time / 1e3);
+    if (blocks >= 1 && cycles > 0 && core_time >= 1) clock_.push_back(cycles / blocks / core_time / 1e3);
   }
 
   void skip(std::string reason, int line) {
@@ -150,8 +155,8 @@ class Tally {
   std::optional<Columns> columns_;
   Profile profile_;
   std::unordered_map<std::string, std::size_t> indices_;
-  std::vector<std::array<RunningMedian, kTimeColumns.size()>> times_;
-  RunningMedian clock_;
+  std::vector<std::array<std::vector<double>, kTimeColumns.size()>> times_;
+  std::vector<double> clock_;
   std::int64_t rows_without_shapes_ = 0;
 };
 
@@ -185,12 +190,23 @@ std::string skipped_text(const SkippedRows& skipped) {
 }
 
 Profile read_profile(std::istream& csv, const std::string& file_name) {
-  profile::Utf8Stream stream(csv, file_name);
-  std::string piece = stream.next();
+  std::optional<Utf8Decoder> decoder;
+  const auto next_piece = [&] {
+    std::string piece(1 << 16, '\0');
+    if (csv.read(piece.data(), std::ssize(piece)).bad())
+      throw InputError({file_name}, "", "the file cannot be read", "");
+    piece.resize(static_cast<std::size_t>(csv.gcount()));
+    piece = (decoder ? *decoder : decoder.emplace(piece)).decode(piece);
+    if (piece.find('\0') == std::string::npos) return piece;
+    throw InputError({file_name}, "", "this is not a text file",
+                     "Give the profiler's CSV file; unpack an archive first, and save a workbook as CSV");
+  };
+  std::string piece = next_piece();
+  if (piece.starts_with("\uFEFF")) piece.erase(0, 3);
   const char delimiter = profile::find_delimiter(piece, file_name);
   profile::Tally tally(file_name, delimiter);
   profile::CsvRows rows(delimiter, file_name, [&](profile::Cells row, int line) { tally.take(row, line); });
-  for (; !piece.empty(); piece = stream.next()) rows.feed(piece);
+  for (; !piece.empty(); piece = next_piece()) rows.feed(piece);
   rows.finish();
   return tally.finish();
 }

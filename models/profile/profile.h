@@ -42,8 +42,8 @@ struct Profile {
   std::optional<Gigahertz> clock;  // As the cycle counts imply it.
 };
 
-// Streams the file, so memory does not grow with its rows. Throws InputError if it is no such profile, or has no Matmul
-// that can be simulated.
+// Streams the file, and keeps only the times of its Matmuls. Throws InputError if it is no such profile, or has no
+// Matmul that can be simulated.
 Profile read_profile(std::istream& csv, const std::string& file_name);
 
 }  // namespace cubesim

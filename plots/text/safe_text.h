@@ -5,13 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "models/input/text.h"
+
 namespace cubesim {
 
 // One line that cannot steer a terminal: control and direction characters are spelled out, as in "\x1b".
 std::string terminal_safe(std::string_view text);
-
-// Columns on a terminal: two for a Chinese character, none for a combining mark.
-std::size_t display_width(std::string_view text);
 
 // A CSV cell that a spreadsheet keeps as text: quoted where needed, and with an apostrophe before a leading =, +, - or
 // @. Numbers do not go through it.

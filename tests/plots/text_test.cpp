@@ -21,7 +21,7 @@ TEST(SafeText, NothingSteersATerminal) {
   EXPECT_EQ(terminal_safe("矩阵 \xff"), "矩阵 \xef\xbf\xbd");
 }
 
-TEST(SafeText, AJsonStringEscapesQuotesAndControls) { EXPECT_EQ(json_string("\"\\\n"), R"("\"\\\u000a")"); }
+TEST(SafeText, AJsonStringEscapesQuotesAndControls) { EXPECT_EQ(json_string("\"\\\n"), R"("\"\\\n")"); }
 
 TEST(SafeText, WrapsAtSpacesAndKeepsALongWordWhole) {
   EXPECT_EQ(wrapped("one two three unbreakable", 1, 8), " one two\n three\n unbreakable\n");

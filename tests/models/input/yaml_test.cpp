@@ -28,7 +28,13 @@ TEST(Yaml, AMapsOwnKeysWinOverMergedOnesAndEarlierMergesOverLater) {
 
 TEST(Yaml, QuotesAndBracketsInsideTextAreOnlyText) {
   EXPECT_EQ(reparsed("a: it's [half open # and \"so\nb: |\n  '[{\n  \tx\nc: 'it''s ['"),
-            "{a: it's [half open, b: '[{\n\tx\n, c: it's [}");
+            R"({a: "it's [half open", b: "'[{\n\tx\n", c: "it's ["})");
+  EXPECT_EQ(parse_yaml("a: rock\n  'n roll\n", "f.yaml").at(0).children.at(0).text, "rock 'n roll");
+}
+
+TEST(Yaml, WhatIsMendedBetweenValuesStaysInsideThem) {
+  EXPECT_EQ(reparsed("// a: 0\na: |\n  // b\n\t\n  ```\n  \t# c\n\t# d\ne: '8\n  // 2'\n```"),
+            R"({a: "// b\n\n```\n\t# c\n", e: 8 // 2})");
 }
 
 TEST(Yaml, AmbiguousTextIsRefusedByItsCauseAndLine) {
@@ -37,6 +43,10 @@ TEST(Yaml, AmbiguousTextIsRefusedByItsCauseAndLine) {
   EXPECT_THAT(yaml_refusal("a:\n\tb: 1"), StartsWith("f.yaml:2: this line is indented with a tab"));
   EXPECT_THAT(yaml_refusal("a: 1\nb: {c: 2\nd: 3\n"), StartsWith("f.yaml:2: the { that opens here is never closed"));
   EXPECT_THAT(yaml_refusal("a: 'open\nb: 2\n"), StartsWith("f.yaml:1: the ' that opens here"));
+  EXPECT_THAT(yaml_refusal("a: 'b'\nc: \"open\nd: 2 # it's\n  "), StartsWith("f.yaml:2: the \" that opens here"));
+  EXPECT_THAT(yaml_refusal("{\"a\": 1,\n \"b\": [1,\n 2"), StartsWith("f.yaml:2: the [ that opens here"));
+  EXPECT_THAT(yaml_refusal("{\n\t\"a\": 1\n\t\"b\": 2}"), AllOf(StartsWith("f.yaml:3:"), HasSubstr("missing comma")));
+  EXPECT_THAT(yaml_refusal("a:\n  b: 1\n\tc: 2"), StartsWith("f.yaml:3: this line is indented with a tab"));
   EXPECT_THAT(yaml_refusal("a: &x 1\n---\nb: *x"), StartsWith("f.yaml:3: this alias has no anchor"));
   EXPECT_THAT(yaml_refusal("a: &x [*x]"), HasSubstr("inside its own anchor"));
   EXPECT_THAT(yaml_refusal(std::string("a: 1\n\0\0", 7)), StartsWith("f.yaml:2: this is binary data"));
@@ -64,6 +74,16 @@ TEST(YamlLimits, NestingIsLimitedInEveryStyle) {
   }
 }
 
+TEST(YamlLimits, CommasCountOnlyOutsideText) {
+  setenv("CUBESIM_MAX_VALUES", "1000", 1);
+  std::string items;
+  for (int count = 0; count < 100'000; ++count) items += "1, ";
+  EXPECT_THAT(yaml_refusal("[" + items + "1]"), HasSubstr("CUBESIM_MAX_VALUES"));
+  setenv("CUBESIM_MAX_VALUES", "2000", 1);
+  EXPECT_EQ(parse_yaml("{\"a\": \"" + items + "\"}", "f.yaml").at(0).children.at(0).text, items);
+  unsetenv("CUBESIM_MAX_VALUES");
+}
+
 TEST(YamlLimits, TheVariableThatARefusalNamesRaisesTheLimit) {
   const std::string deep = std::string(40, '[') + std::string(40, ']');
   EXPECT_THAT(yaml_refusal(deep), HasSubstr("CUBESIM_MAX_NESTING"));
@@ -75,8 +95,9 @@ TEST(YamlLimits, TheVariableThatARefusalNamesRaisesTheLimit) {
 }
 
 TEST(YamlWriter, AnyTextReadsBackAsItself) {
-  const std::vector<std::string> pieces{"a", " ", "\n", "\t", "\r", "#",    ": ",  "'",        "\"",   "\\",  "-",
-                                        "[", "}", "|",  "&",  "~",  "null", "---", "\xC2\xA0", "错峰", "\x1b"};
+  const std::vector<std::string> pieces{"a",        " ",    "\n",   "\t", "\r",  "#", ": ",     "'",      "\"",
+                                        "\\",       "-",    "[",    "}",  "|",   "&", "~",      "null",   "---",
+                                        "\xC2\xA0", "错峰", "\x1b", "//", "```", "🚀", "\uFEFF", "\\ud83d"};
   std::mt19937 random(1);
   for (int round = 0; round < 2000; ++round) {
     std::string text;

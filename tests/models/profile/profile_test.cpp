@@ -7,7 +7,6 @@
 #include "models/chip/catalog.h"
 #include "models/input/spelling.h"
 #include "models/profile/import.h"
-#include "models/profile/median.h"
 #include "models/scenario/writer.h"
 #include "tests/support/refusal.h"
 
@@ -97,10 +96,14 @@ TEST(Profile, RepeatsGiveTheirMedianWithoutImpossibleCoreTimes) {
   EXPECT_EQ(profile.other_rows, 1);
 }
 
-TEST(Profile, TheMedianOfManyValuesStaysClose) {
-  profile::RunningMedian median;
-  for (std::int64_t index = 0; index < 100001; ++index) median.add(static_cast<double>(index * 7919 % 100001));
-  EXPECT_NEAR(median.value(), 50000, 100001.0 / 128);
+TEST(Profile, TheMedianOfManyLaunchesIsExactInAnyEncoding) {
+  std::string text = kProfileHeader;
+  for (int index = 0; index < 2000; ++index) text += Launch{.figures = std::to_string(1 + index * 7919 % 2000)}.row();
+  std::string wide;
+  for (const char letter : text) wide += {'\0', letter};
+  for (const std::string& file : {text, wide}) {
+    EXPECT_EQ(profile_of(file).matmuls.at(0).medians.at("task_duration_us"), 1000.5);
+  }
 }
 
 TEST(Profile, SkippedRowsHaveALineAndAReason) {
