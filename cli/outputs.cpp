@@ -53,13 +53,14 @@ std::ostream* Outputs::open(const Arguments& arguments, std::string_view option)
 
 void Outputs::make_folder(const std::string& path, std::string_view option) {
   if (is_standard_output(path)) refuse_option(option, "several files cannot go to standard output", "Name a folder");
+  const Uninterrupted held;
   std::filesystem::path folder;
   for (const std::filesystem::path& part : std::filesystem::path(path)) {
     folder /= part;
     std::error_code error;
     if (std::filesystem::create_directory(folder, error)) {
       new_folders_.push_back(folder);
-      remove_on_interrupt(folder);
+      remove_on_interrupt(folder, held);
     } else if (error) {
       refuse_option(option, "cannot make the folder " + folder.string() + ": " + lower_case(error.message()),
                     "Choose another path");

@@ -73,11 +73,15 @@ PendingFile::~PendingFile() { discard(); }
 
 void PendingFile::open_temporary(unsigned permissions) {
   target_ = with_links_followed(path_);
-  std::string name = target_.parent_path() / ".cubesim-XXXXXX";
-  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
-  if (descriptor_ < 0) refuse(errno);
-  temporary_ = name;
-  remove_on_interrupt(temporary_);
+  descriptor_ = ::open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, permissions);
+  if (descriptor_ < 0) {  // NFS has no files without a name.
+    const Uninterrupted held;
+    std::string name = target_.parent_path() / ".cubesim-XXXXXX";
+    descriptor_ = mkostemp(name.data(), O_CLOEXEC);
+    if (descriptor_ < 0) refuse(errno);
+    temporary_ = name;
+    remove_on_interrupt(temporary_, held);
+  }
   fchmod(descriptor_, permissions);
   // A disk that is full already shows now, not after the run.
   if (pwrite(descriptor_, "", 1, 0) < 0 || ftruncate(descriptor_, 0) != 0) refuse(errno);
@@ -107,6 +111,19 @@ void PendingFile::finish_writing() {
 }
 
 void PendingFile::replace_target() {
+  if (!target_.empty() && temporary_.empty()) {
+    const std::string file = "/proc/self/fd/" + std::to_string(descriptor_);
+    const auto link_as = [&](const std::string& name) {
+      return linkat(AT_FDCWD, file.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (link_as(target_)) return;
+    // A link cannot replace a file, so it goes by way of a name that no other file on this disk would take.
+    struct stat status {};
+    fstat(descriptor_, &status);
+    const std::string name = target_.parent_path() / (".cubesim-" + std::to_string(status.st_ino));
+    if (!link_as(name)) refuse(errno);
+    temporary_ = name;
+  }
   if (!temporary_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0) refuse(errno);
   temporary_.clear();
 }

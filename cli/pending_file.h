@@ -1,4 +1,4 @@
-// One output: written beside its place under a temporary name, and renamed when it is whole.
+// One output: written without a name, so that even a killed run leaves nothing, and put in place when it is whole.
 #pragma once
 
 #include <array>
@@ -22,7 +22,7 @@ class PendingFile : private std::streambuf {
   [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
   void finish_writing();
-  void replace_target();
+  void replace_target();  // With signals held back.
 
  private:
   int_type overflow(int_type next) override;

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <csignal>
+
 #include "tests/cli/cli_fixture.h"
 
 namespace cubesim {
@@ -76,6 +78,20 @@ TEST_F(OutputFiles, StayWholeAfterCtrlC) {
   EXPECT_EQ(outcome.status, 130);
   EXPECT_THAT(outcome.err, HasSubstr("interrupted"));
   expect_nothing_changed();
+}
+
+TEST_F(OutputFiles, AreNotLeftHalfMadeByAnySignal) {
+  for (const int signal : {SIGTERM, SIGQUIT, SIGUSR1, SIGALRM, SIGXCPU, SIGABRT, SIGRTMIN, SIGKILL}) {
+    // Nothing can remove a new folder after SIGKILL. The pipe shows when the outputs are being opened.
+    const ShellOutcome outcome = folder.run("set -m; ulimit -c 0; signal=" + std::to_string(signal) + R"(
+      mkfifo pipe
+      cubesim run small.yaml --set 'matmul={m: 32768, n: 32768, k: 32768}' --json old.json --trace pipe \
+        --csv $([ $signal = 9 ] && echo . || echo new/csv) &
+      exec 3< pipe; rm pipe
+      kill -$signal $!; wait $!)");
+    EXPECT_EQ(outcome.status, 128 + signal);
+    expect_nothing_changed();
+  }
 }
 
 }  // namespace
