@@ -7,14 +7,15 @@
 
 #include "models/input/limits.h"
 #include "models/input/numbers.h"
+#include "models/input/slips.h"
 #include "models/input/text.h"
+#include "models/input/yaml_writer.h"
 
 namespace cubesim {
 namespace {
 
 std::string unknown_key_remedy(const std::string& key, const Names& keys) {
-  if (key.find("：") != std::string::npos || key.find("，") != std::string::npos)
-    return "Use the ASCII colon and comma";
+  if (const auto lookalike = find_lookalike(key)) return lookalike->remedy;
   if (key.find_first_of(":=") != std::string::npos) return "Write key: value, with a space after the colon";
   if (parse_number(key)) return "Write numbers without commas, and lists in square brackets";
   return spelling_remedy(key, keys);
@@ -142,7 +143,8 @@ std::size_t Field::index_among(std::span<const std::string_view> names, std::spa
 }
 
 void Field::refuse(const std::string& problem, const std::string& remedy) const {
-  throw InputError(where_, path_, problem, remedy);
+  const std::optional<Lookalike> lookalike = find_lookalike(problem);
+  throw InputError(where_, path_, problem, lookalike ? lookalike->remedy : remedy);
 }
 
 std::string Field::path_of(std::string_view key) const { return (path_.empty() ? "" : path_ + ".") + std::string(key); }
@@ -150,7 +152,10 @@ std::string Field::path_of(std::string_view key) const { return (path_.empty() ?
 std::string Field::shown() const {
   if (!*this) return "nothing";
   if (is_map()) return "a map";
-  return is_list() ? fmt::format("a list of {}", node_->children.size()) : in_quotes(node_->text);
+  if (!is_list()) return in_quotes(node_->text);
+  const std::string line = yaml_line(*node_);
+  const bool is_mistyped = !node_->warning.empty() || find_lookalike(line);
+  return fmt::format("a list of {}{}", node_->children.size(), is_mistyped ? ", " + in_quotes(line) : "");
 }
 
 }  // namespace cubesim

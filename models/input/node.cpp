@@ -26,6 +26,19 @@ Node& Node::add(std::string_view name, Node child) {
   return children.emplace_back(std::move(child));
 }
 
+std::vector<std::string> warnings_in(const Node& node) {
+  constexpr std::size_t kMostWarnings = 10;
+  std::vector<std::string> warnings;
+  if (!node.warning.empty()) warnings.push_back(node.warning);
+  for (const Node& child : node.children) {
+    for (std::string& warning : warnings_in(child)) {
+      if (warnings.size() < kMostWarnings && std::ranges::count(warnings, warning) == 0)
+        warnings.push_back(std::move(warning));
+    }
+  }
+  return warnings;
+}
+
 Node map_node() { return {.kind = Node::Kind::kMap}; }
 Node list_node(std::vector<Node> items) { return {.kind = Node::Kind::kList, .children = std::move(items)}; }
 Node text_node(std::string_view text) { return {.kind = Node::Kind::kText, .text = std::string(text)}; }

@@ -23,12 +23,16 @@ struct Node {
   int text_line = 0;       // Where a scalar's first character is, which for a block is below its key.
   int text_column = 0;
   bool anchored = false;
+  std::string warning;  // A doubt about how this value was typed, with its place.
 
   void set_key(std::string_view name);
   [[nodiscard]] const Node* find(std::string_view name) const;
   [[nodiscard]] Node* find(std::string_view name);
   Node& add(std::string_view name, Node child);
 };
+
+// Of the node and all below it, each once.
+std::vector<std::string> warnings_in(const Node& node);
 
 Node map_node();
 Node list_node(std::vector<Node> items);

@@ -13,22 +13,12 @@
 #include <memory>
 
 #include "models/input/limits.h"
+#include "models/input/slips.h"
 #include "models/input/spelling.h"
 #include "models/input/utf8_decoder.h"
 
 namespace cubesim {
 namespace {
-
-// Calls `visit` with each code point and its bytes. A byte that starts none counts as U+FFFD.
-template <typename Visit>
-void for_each_code_point(std::string_view text, Visit visit) {
-  while (!text.empty()) {
-    std::int32_t point = 0;
-    const auto size = utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text), &point);
-    visit(size > 0 ? point : 0xFFFD, size > 0 ? text.substr(0, size) : "\uFFFD");
-    text.remove_prefix(size > 0 ? size : 1);
-  }
-}
 
 std::string missing_file_remedy(const std::filesystem::path& path) {
   std::error_code ignored;
@@ -86,6 +76,15 @@ std::string decode_text(std::string_view bytes, const std::string& file_name) {
   return text;
 }
 
+void for_each_code_point(std::string_view text, const std::function<void(int, std::string_view)>& visit) {
+  while (!text.empty()) {
+    std::int32_t point = 0;
+    const auto size = utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text), &point);
+    visit(size > 0 ? point : 0xFFFD, size > 0 ? text.substr(0, size) : "\uFFFD");
+    text.remove_prefix(size > 0 ? size : 1);
+  }
+}
+
 std::string repaired_utf8(std::string_view text) {
   std::string valid;
   for_each_code_point(text, [&](int /*point*/, std::string_view bytes) { valid += bytes; });
@@ -115,7 +114,9 @@ std::size_t display_width(std::string_view text) {
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   const std::string_view start = text.substr(0, std::min(kLongest, text.find('\n')));
-  return "'" + printable(start) + (start.size() < text.size() ? "...'" : "'");
+  const std::optional<Lookalike> lookalike = find_lookalike(text.substr(0, text.find('\n')));
+  return "'" + printable(start) + (start.size() < text.size() ? "...'" : "'") +
+         (lookalike ? " (with " + lookalike->name + ")" : "");
 }
 
 }  // namespace cubesim

@@ -1,6 +1,5 @@
 #include "models/input/yaml_parser.h"
 
-#include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -14,8 +13,10 @@
 #include <utility>
 
 #include "models/input/limits.h"
+#include "models/input/slips.h"
 #include "models/input/text.h"
 #include "models/input/yaml_text.h"
+#include "models/input/yaml_writer.h"
 
 namespace cubesim {
 namespace {
@@ -85,8 +86,15 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
     Node node = make(Node::Kind::kScalar, mark);
-    node.text = repaired_utf8(boost::erase_all_copy(value, kPadding));
+    const std::string bytes = boost::erase_all_copy(value, kPadding);
+    node.text = repaired_utf8(bytes);
     if (start_.line > 0) locate_text(node, mark);
+    if (node.text != bytes) node.warning = encoding_warning(node.where);
+    // Without one ASCII colon, a whole file is one long word.
+    if (open_.empty() && start_.line > 0)
+      refuse_lookalike(text_, start_, static_cast<std::size_t>(mark.pos), text_.size());
+    if (!open_.empty() && may_group_thousands(text_, static_cast<std::size_t>(mark.pos)))
+      open_.back().has_thousands = true;
     add(std::move(node), anchor);
   }
 
@@ -114,6 +122,7 @@ class TreeBuilder : public YAML::EventHandler {
     Node node;
     YAML::anchor_t anchor = YAML::NullAnchor;
     bool in_brackets = false;
+    bool has_thousands = false;
     std::optional<Node> key;  // Of the entry whose value comes next.
   };
 
@@ -153,6 +162,7 @@ class TreeBuilder : public YAML::EventHandler {
     OpenNode closed = std::move(open_.back());
     open_.pop_back();
     if (closed.node.kind == Node::Kind::kMap) finish_map(closed.node);
+    if (closed.has_thousands) closed.node.warning = thousands_warning(closed.node.where, yaml_line(closed.node));
     add(std::move(closed.node), closed.anchor);
   }
 

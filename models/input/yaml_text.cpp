@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <sstream>
 
+#include "models/input/slips.h"
 #include "models/input/text.h"
 
 namespace cubesim {
@@ -22,6 +23,10 @@ void join_surrogates(std::string& text) {
     if (high >> 10 != 0x36 || low >> 10 != 0x37) continue;
     text.replace(at, kPairSize, fmt::format("\\U{:08x}{}", 0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF), kPadding));
   }
+}
+
+Location place_in(std::string_view text, const Location& start, std::size_t offset) {
+  return {start.file, start.line * (1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n')))};
 }
 
 }  // namespace
@@ -46,13 +51,23 @@ std::string mended_yaml(const std::string& text) {
   return mended;
 }
 
+void refuse_lookalike(std::string_view text, const Location& start, std::size_t from, std::size_t to) {
+  for (std::size_t end = 0; from < std::min(to, text.size()); from = end) {
+    end = std::min(text.find_first_of("\"#\n", from), text.size());
+    if (const auto lookalike = find_lookalike(text.substr(from, end - from))) {
+      throw InputError(place_in(text, start, from), "", "this line has " + lookalike->name, lookalike->remedy);
+    }
+    if (end < text.size() && text[end] != '\n')
+      end = std::min(text.find(text[end] == '#' ? '\n' : '"', end + 1), text.size());
+    ++end;
+  }
+}
+
 void refuse_yaml(std::string_view text, const Location& start, const std::string& message, std::size_t at,
                  const ParserProgress& progress) {
   namespace yaml = YAML::ErrorMsg;
   const std::string_view before = text.substr(0, at);
-  const auto place = [&](std::size_t offset) {
-    return Location{start.file, start.line * (1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n')))};
-  };
+  const auto place = [&](std::size_t offset) { return place_in(text, start, offset); };
   const std::size_t quote = before.find_first_of("'\"", progress.last_value);
   if ((message == yaml::EOF_IN_SCALAR || message == yaml::DOC_IN_SCALAR) && quote != std::string_view::npos) {
     throw InputError(place(before.rfind(text[quote])), "",
@@ -61,6 +76,7 @@ void refuse_yaml(std::string_view text, const Location& start, const std::string
   if (message == yaml::UNKNOWN_ANCHOR) {
     throw InputError(place(at), "", "this alias has no anchor", "Define the anchor above it, after the last ---");
   }
+  refuse_lookalike(text, start, progress.last_value, text.find('\n', at));
   if (const Node* open = progress.open_bracket) {
     const std::string_view pair = open->kind == Node::Kind::kMap ? "{}" : "[]";
     if (std::ranges::count(text, pair[0]) > std::ranges::count(text, pair[1])) {

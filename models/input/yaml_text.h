@@ -14,6 +14,9 @@ inline constexpr std::string_view kPadding = "#\xFF";
 // Makes harmless what yaml-cpp refuses: Markdown fences, // comments, tabs before nothing, and JSON's surrogate pairs.
 std::string mended_yaml(const std::string& text);
 
+// Throws an InputError if the text between these offsets has a lookalike outside comments and double quotes.
+void refuse_lookalike(std::string_view text, const Location& start, std::size_t from, std::size_t to);
+
 struct ParserProgress {
   std::size_t last_value = 0;          // Its offset in the text.
   const Node* open_bracket = nullptr;  // The innermost list or map in brackets that has not ended.

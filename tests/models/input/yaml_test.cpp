@@ -52,6 +52,42 @@ TEST(Yaml, AmbiguousTextIsRefusedByItsCauseAndLine) {
   EXPECT_THAT(yaml_refusal(std::string("a: 1\n\0\0", 7)), StartsWith("f.yaml:2: this is binary data"));
 }
 
+TEST(Yaml, AFullWidthCharacterThatBreaksTheSyntaxIsNamedWithItsLine) {
+  EXPECT_THAT(yaml_refusal("chip：910B1\nmatmul: {m: 1}"), StartsWith("f.yaml:1: this line has a full-width colon"));
+  EXPECT_THAT(yaml_refusal("# 注意：x\nchip：910B1\nname：乘"),
+              StartsWith("f.yaml:2: this line has a full-width colon"));
+  EXPECT_THAT(yaml_refusal("a: 一，二\nb: {m: 1，n: 2}"), StartsWith("f.yaml:2: this line has a full-width comma"));
+  EXPECT_THAT(yaml_refusal("a: 1\nb:　2\nc: 3"), StartsWith("f.yaml:2: this line has a full-width space (U+3000)"));
+  EXPECT_THAT(yaml_refusal("a: {m: 1｝\nb: 2"), AllOf(StartsWith("f.yaml:1:"), HasSubstr("'｝' (U+FF5D). Type '}'")));
+  EXPECT_THAT(yaml_refusal("{\"a\": \"x，y\",\n\"b\"：1}\n]"),
+              StartsWith("f.yaml:2: this line has a full-width colon"));
+}
+
+TEST(Yaml, ChinesePunctuationInTextIsOnlyText) {
+  EXPECT_EQ(parse_yaml("a: 测试：M，N　（大）", "f.yaml").at(0).children.at(0).text, "测试：M，N　（大）");
+  EXPECT_THAT(yaml_refusal("a: 一，二。 # x，y\n  b: 1"), HasSubstr("Check the indentation"));
+}
+
+std::vector<std::string> yaml_warnings(const std::string& text) {
+  return warnings_in(parse_yaml(text, "f.yaml").at(0));
+}
+
+TEST(Yaml, ACommaThatMayGroupThousandsGetsAWarning) {
+  EXPECT_THAT(yaml_warnings("a: 1\nb: {c: [128, 1,024]}"),
+              testing::ElementsAre(AllOf(StartsWith("f.yaml:2:"), HasSubstr("read as [128, 1, 024]"))));
+  for (const char* list : {"[16,384,2,048]", "[128, 1,536]", "[1,536, 64]"}) {
+    EXPECT_EQ(yaml_warnings(list).size(), 1U) << list;
+  }
+  for (const char* list : {"[128,256,64]", "[1,128,64]", "[1, 024]", "[1,0]", "[1,0240]", "['1,024']", "a: 1,024"}) {
+    EXPECT_EQ(yaml_warnings(list).size(), 0U) << list;
+  }
+}
+
+TEST(Yaml, AValueInGbkGetsAWarningAndACommentNone) {
+  EXPECT_THAT(yaml_warnings("# \xB4\xED\nname: \xB4\xED\xB7\xE5\nb: \xEF\xBF\xBD"),
+              testing::ElementsAre(AllOf(StartsWith("f.yaml:2:"), HasSubstr("as UTF-8"))));
+}
+
 TEST(Yaml, AStrayCommaEndsInARefusal) { EXPECT_THAT(yaml_refusal("{a: 1},\n{a: 2}"), HasSubstr("stray comma")); }
 
 TEST(YamlLimits, AliasesCannotMultiplyAFile) {
@@ -88,7 +124,7 @@ TEST(YamlLimits, TheVariableThatARefusalNamesRaisesTheLimit) {
   const std::string deep = std::string(40, '[') + std::string(40, ']');
   EXPECT_THAT(yaml_refusal(deep), HasSubstr("CUBESIM_MAX_NESTING"));
   setenv("CUBESIM_MAX_NESTING", "40", 1);
-  EXPECT_EQ(reparsed(deep), deep);
+  EXPECT_EQ(json_line(parse_yaml(deep, "f.yaml").at(0)), deep);
   setenv("CUBESIM_MAX_NESTING", "lots", 1);
   EXPECT_THAT(yaml_refusal("a: 1"), StartsWith("CUBESIM_MAX_NESTING: 'lots'"));
   unsetenv("CUBESIM_MAX_NESTING");
