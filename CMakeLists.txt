@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(cubesim VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "Performance simulator of Matmul kernels on Ascend NPUs")
+        DESCRIPTION "Performance simulator of kernels on Ascend NPUs")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -66,6 +66,7 @@ endfunction()
 add_subdirectory(models)
 add_subdirectory(sim)
 add_subdirectory(plots)
+add_subdirectory(api)
 add_subdirectory(cli)
 include(cmake/library.cmake)
 include(cmake/package.cmake)

@@ -4,7 +4,8 @@
 
 #include "models/chip/catalog.h"
 #include "models/input/limits.h"
-#include "models/scenario/names.h"
+#include "models/scenario/chip_reader.h"
+#include "models/scenario/keys.h"
 #include "plots/text/table.h"
 
 namespace cubesim {
@@ -58,7 +59,7 @@ std::string manual_section(const Command& command) {
 
 std::string dotted_keys_below(const std::string& path) {
   std::string words;
-  for (const std::string_view key : scenario_names::keys_at(path)) {
+  for (const std::string_view key : keys_at(path)) {
     const std::string dotted = (path.empty() ? "" : path + ".") + std::string(key);
     if (dotted != "measured") words += dotted + " " + dotted_keys_below(dotted);
   }
@@ -137,7 +138,7 @@ std::string bash_completion() {
   std::string chips;
   for (const std::string& name : builtin_chip_names()) chips += name + " ";
   std::string keys = dotted_keys_below("");
-  for (const ParameterSpec& spec : parameter_specs()) keys += fmt::format("chip.{} ", spec.key);
+  for (const std::string_view key : chip_keys()) keys += fmt::format("chip.{} ", key);
   return fmt::format(R"sh(# shellcheck shell=bash
 _cubesim() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD - 1]}} options='' words=''

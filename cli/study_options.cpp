@@ -14,6 +14,13 @@ PoolOptions pool_options(const Arguments& arguments, ProgressBar& bar) {
           }};
 }
 
+std::vector<std::string> with_varied_files(std::vector<std::string> files, const std::vector<SweepAxis>& axes) {
+  for (const SweepAxis& axis : axes) {
+    if (folded(axis.key) == "chip") files.insert(files.end(), axis.values.begin(), axis.values.end());
+  }
+  return files;
+}
+
 std::vector<Scenario> measured_scenarios(const Inputs& inputs) {
   std::vector<Scenario> scenarios = inputs.scenarios();
   const SourceMap first = scenarios.front().source;

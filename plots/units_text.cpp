@@ -15,8 +15,6 @@ std::string to_text(Bytes size) {
 
 std::string to_text(Microseconds time) { return fmt::format("{:.2f} us", time.count); }
 
-std::string to_text(const Mnk& sizes) { return fmt::format("{}x{}x{}", sizes.m, sizes.n, sizes.k); }
-
 std::string to_text(const Figure& figure) {
   if (figure.key.ends_with("_us")) return to_text(Microseconds{figure.value});
   if (figure.key.ends_with("_bytes")) return to_text(Bytes{std::llround(figure.value)});

@@ -20,8 +20,8 @@ Result simulate(const Scenario& scenario, const RunOptions& options) { return si
 Result simulate(const Plan& planned, const RunOptions& options) {
   check_instruction_limit(planned);
   Result result{.scenario = planned.scenario, .tensors = planned.workload.tensors, .warnings = planned.warnings};
-  if (const auto* kernel = std::get_if<KernelSpec>(&planned.scenario.workload)) {
-    const std::vector<std::string> found = check_workload(planned.scenario.chip, planned.workload, {.source = kernel});
+  if (const SourceText* source = planned.workload.source.get()) {
+    const std::vector<std::string> found = check_workload(planned.scenario.chip, planned.workload, {.source = source});
     result.warnings.insert(result.warnings.end(), found.begin(), found.end());
   }
   result.counters = replay(planned.scenario.chip, planned.workload, options);

@@ -41,10 +41,6 @@ void add_paths(MachineTiming& timing, const Chip& chip) {
   timing.l0c_to_gm = path("l0c_to_gm_bytes_per_cycle", "fixpipe_cycles", "write_request_cycles");
   timing.l1_to_gm = path("l0c_to_gm_bytes_per_cycle", "copy_in_cycles", "write_request_cycles");
   timing.store = path("ub_to_gm_bytes_per_cycle", "copy_out_cycles", "write_request_cycles");
-  timing.load_rate.fill({chip.value("l1_to_bias_table_bytes_per_cycle")});
-  timing.load_rate[Buffer::kL0A] = chip.l1_to_l0a;
-  timing.load_rate[Buffer::kL0B] = chip.l1_to_l0b;
-  timing.l0c_to_ub = {chip.value("l0c_to_ub_bytes_per_cycle")};
 }
 
 }  // namespace
@@ -63,33 +59,19 @@ MachineTiming timing_of(const Chip& chip) {
       .mte1 = {cycles("load_issue_cycles"), cycles("load_drain_cycles")},
       .cube = {cycles("mmad_issue_cycles"), cycles("mmad_drain_cycles")},
       .vector = {cycles("vector_issue_cycles"), cycles("vector_drain_cycles")},
-      .vector_scalar = cycles("vector_scalar_cycles"),
-      .vector_binary = cycles("vector_binary_cycles"),
-      .vector_exp = cycles("vector_exp_cycles"),
-      .vector_div = cycles("vector_div_cycles"),
+
       .memory = memory_timing_of(chip),
   };
   add_paths(timing, chip);
   return timing;
 }
 
-Cycles vector_cycles(const MachineTiming& timing, const VectorOp& op) {
+Cycles vector_cycles(const Chip& chip, const VectorOp& op) {
   constexpr Bytes kRepeat = 256_B;
   const Bytes size = std::max({op.target.size, op.source.size, op.second_source.size});
   const auto repeats = static_cast<double>(ceil_div(size.count, kRepeat.count));
-  // Exp and Div take as long for each element of a narrower type as for one of fp32.
-  const double widening = ratio(size_of(DType::kFp32), size_of(op.dtype));
-  switch (op.function) {
-    case VectorFunction::kAdd:
-    case VectorFunction::kMul:
-      return timing.vector_binary * repeats;
-    case VectorFunction::kExp:
-      return timing.vector_exp * (repeats * widening);
-    case VectorFunction::kDiv:
-      return timing.vector_div * (repeats * widening);
-    default:
-      return timing.vector_scalar * repeats;
-  }
+  const double widening = row_of(op.function).priced_by_element ? ratio(size_of(DType::kFp32), size_of(op.dtype)) : 1;
+  return chip.vector_price[op.function] * (repeats * widening);
 }
 
 }  // namespace cubesim

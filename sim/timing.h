@@ -63,9 +63,7 @@ struct MachineTiming {
   int queue_depth = 0;
   Cycles flag_latency, cross_core_latency;
   PipeTiming mte1, cube, vector;
-  PerBuffer<BytesPerCycle> load_rate{};  // MTE1's, by target.
-  BytesPerCycle l0c_to_ub;
-  Cycles vector_scalar, vector_binary, vector_exp, vector_div;  // For 256 B of fp32.
+
   PathTiming gm_to_l1, nd_to_nz, gm_to_ub, l0c_to_gm, l1_to_gm, store;
   MemoryTiming memory;
 };
@@ -73,6 +71,6 @@ struct MachineTiming {
 MachineTiming timing_of(const Chip& chip);
 
 // The vector unit's time for one instruction, without its start-up.
-Cycles vector_cycles(const MachineTiming& timing, const VectorOp& op);
+Cycles vector_cycles(const Chip& chip, const VectorOp& op);
 
 }  // namespace cubesim

@@ -1,4 +1,4 @@
-# Installs the library, moves it elsewhere, and builds and runs the installed example against it.
+# Installs the library, moves it elsewhere, and builds and runs the installed example and that of release 0.1 against it.
 set(scratch ${BUILD}/installed_example)
 file(REMOVE_RECURSE ${scratch})
 function(run)
@@ -7,11 +7,14 @@ endfunction()
 
 run(${CMAKE_COMMAND} --install ${BUILD} --component library --prefix ${scratch}/first)
 file(RENAME ${scratch}/first ${scratch}/prefix)
-run(${CMAKE_COMMAND} -S ${scratch}/prefix/share/cubesim/examples/cost_model -B ${scratch}/build -G ${GENERATOR}
-    -DCMAKE_PREFIX_PATH=${scratch}/prefix -DCMAKE_CXX_COMPILER=${COMPILER})
-run(${CMAKE_COMMAND} --build ${scratch}/build)
-execute_process(COMMAND ${scratch}/build/cost_model OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
-if(NOT output MATCHES "base 128x256x64: [0-9.]+ us.*2 slots: [0-9.]+ us.*race: ")
-  message(FATAL_ERROR "The example printed:\n${output}")
-endif()
+foreach(example ${scratch}/prefix/share/cubesim/examples/cost_model ${CMAKE_CURRENT_LIST_DIR}/released/0.1/cost_model)
+  file(REMOVE_RECURSE ${scratch}/build)
+  run(${CMAKE_COMMAND} -S ${example} -B ${scratch}/build -G ${GENERATOR} -DCMAKE_PREFIX_PATH=${scratch}/prefix
+      -DCMAKE_CXX_COMPILER=${COMPILER})
+  run(${CMAKE_COMMAND} --build ${scratch}/build)
+  execute_process(COMMAND ${scratch}/build/cost_model OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+  if(NOT output MATCHES "base .?128.+64.?: [0-9.]+ us.*2 slots: [0-9.]+ us.*race: ")
+    message(FATAL_ERROR "${example} printed:\n${output}")
+  endif()
+endforeach()
 file(REMOVE_RECURSE ${scratch})

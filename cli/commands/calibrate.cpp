@@ -7,10 +7,10 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/study_options.h"
-#include "models/chip/chip_file.h"
-#include "models/chip/chip_reader.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
+#include "models/scenario/chip_file.h"
+#include "models/scenario/chip_reader.h"
 #include "plots/json/study_json.h"
 #include "plots/terminal/calibration_tables.h"
 #include "plots/units_text.h"
@@ -49,10 +49,10 @@ std::vector<FitSet> chosen_fit_sets(const Arguments& arguments, const Inputs& in
   return sets;
 }
 
-std::optional<Chip> chip_option(const Arguments& arguments, std::string_view option, const Chip& fitted) {
+std::optional<Platform> chip_option(const Arguments& arguments, std::string_view option, const Platform& fitted) {
   const std::optional<std::string> path = arguments.value(option);
   if (!path) return std::nullopt;
-  Chip chip = read_chip(*path);
+  Platform chip = read_chip(*path);
   if (chip.architecture != fitted.architecture) {
     refuse_option(option, fmt::format("{} is not of the architecture {}", in_quotes(*path), fitted.architecture),
                   "Add --architecture " + chip.architecture);
@@ -60,7 +60,7 @@ std::optional<Chip> chip_option(const Arguments& arguments, std::string_view opt
   return chip;
 }
 
-FitOptions fit_options(const Arguments& arguments, const Chip& chip) {
+FitOptions fit_options(const Arguments& arguments, const Platform& chip) {
   FitOptions options{.keys = arguments.values("fit")};
   if (free_parameters(chip, options.keys).empty()) {
     throw InputError({}, "chip", chip.name + " has no parameter with a range", "Use a built-in chip");
@@ -81,7 +81,7 @@ std::vector<std::string> files_to_keep(const Arguments& arguments, const Inputs&
 }
 
 // fit.yaml for the first architecture, and fit.950.yaml for a further one.
-std::string fit_path(const Arguments& arguments, const Chip& chip, bool first) {
+std::string fit_path(const Arguments& arguments, const Platform& chip, bool first) {
   std::filesystem::path path = *arguments.value("out");
   if (!first) path.replace_extension(chip.architecture + path.extension().string());
   return path;

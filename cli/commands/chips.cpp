@@ -2,8 +2,8 @@
 
 #include "cli/outputs.h"
 #include "models/chip/catalog.h"
-#include "models/chip/chip_file.h"
-#include "models/chip/chip_reader.h"
+#include "models/scenario/chip_file.h"
+#include "models/scenario/chip_reader.h"
 #include "plots/text/table.h"
 
 namespace cubesim {

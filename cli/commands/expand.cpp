@@ -1,8 +1,9 @@
-#include "models/operators/kernel/expand/expand.h"
+
 
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
+#include "models/scenario/plan.h"
 #include "models/scenario/writer.h"
 
 namespace cubesim {

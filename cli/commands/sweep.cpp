@@ -32,15 +32,6 @@ Shard shard_option(const Arguments& arguments) {
   return {static_cast<std::size_t>(number), static_cast<std::size_t>(count)};
 }
 
-// A value of `chip` may be a file too.
-std::vector<std::string> swept_files(const Inputs& inputs, const std::vector<SweepAxis>& axes) {
-  std::vector<std::string> files = inputs.files;
-  for (const SweepAxis& axis : axes) {
-    if (folded(axis.key) == "chip") files.insert(files.end(), axis.values.begin(), axis.values.end());
-  }
-  return files;
-}
-
 // The first output that is a file has the journal beside it.
 std::optional<std::string> journaled_output(const Arguments& arguments) {
   for (const std::string_view option : {"csv", "json", "html"}) {
@@ -71,7 +62,7 @@ Sweep sweep_with_progress(const Arguments& arguments, const SweepPoints& points,
 void run_sweep_command(const Arguments& arguments) {
   const Inputs inputs = read_inputs(arguments);
   const SweepPoints points(inputs.documents, parse_axes(arguments.values("vary")), shard_option(arguments));
-  Outputs outputs(swept_files(inputs, points.axes()));
+  Outputs outputs(with_varied_files(inputs.files, points.axes()));
   std::ostream* csv = outputs.open(arguments, "csv");
   std::ostream* json = outputs.open(arguments, "json");
   std::ostream* html = outputs.open(arguments, "html");
@@ -90,14 +81,12 @@ void run_sweep_command(const Arguments& arguments) {
 }  // namespace
 
 Command sweep_command() {
+  Option vary = kVaryOption;
+  vary.required = true;
   return {.name = "sweep",
           .summary = "Simulate every combination of some keys' values",
           .operands = "FILE...",
-          .options = {{.name = "vary",
-                       .value = "KEY=VALUES",
-                       .help = "Values and ranges, such as 1,2,4 or 1..24 or 128..1024:128 or 128..8192:x2",
-                       .repeats = true,
-                       .required = true},
+          .options = {vary,
                       kSetOption,
                       kOnlyOption,
                       kJobsOption,

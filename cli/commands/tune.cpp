@@ -1,5 +1,7 @@
 #include "sim/studies/tuning/tune.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <sstream>
 
@@ -10,6 +12,8 @@
 #include "plots/html/study_reports.h"
 #include "plots/json/result_json.h"
 #include "plots/terminal/tuning_text.h"
+#include "sim/studies/sweep/axis.h"
+#include "sim/studies/sweep/sweep.h"
 #include "sim/trust/record.h"
 
 namespace cubesim {
@@ -46,9 +50,33 @@ std::vector<Scenario> users_candidates(const Arguments& arguments, const Scenari
   return candidates;
 }
 
-Tuning tune_with_progress(const Arguments& arguments, const Scenario& scenario, std::vector<Scenario> candidates) {
+std::vector<TuningVariant> varied_scenarios(const Arguments& arguments, const ScenarioDocument& document,
+                                            std::vector<std::string>& files) {
+  constexpr std::size_t kMostVariants = 10'000;  // Each holds a whole scenario.
+  if (!arguments.has(kVaryOption.name)) return {};
+  const SweepPoints points({document}, parse_axes(arguments.values(kVaryOption.name)));
+  if (points.rows() > kMostVariants) {
+    refuse_option(kVaryOption.name,
+                  fmt::format("{} combinations are more than the {} of one search", points.rows(), kMostVariants),
+                  "Give fewer values, or use sweep");
+  }
+  files = with_varied_files(files, points.axes());
+  std::vector<TuningVariant> variants(points.rows());
+  for (std::size_t point = 0; point < variants.size(); ++point) {
+    const std::vector<std::string> values = points.blank_row(point).values;
+    for (std::size_t axis = 0; axis < values.size(); ++axis)
+      variants[point].settings += fmt::format("{}{}={}", axis > 0 ? ", " : "", points.axes()[axis].key, values[axis]);
+    try {
+      variants[point].scenario = points.scenario(point);
+    } catch (const InputError&) {  // The search counts it among those that break a rule.
+    }
+  }
+  return variants;
+}
+
+Tuning tune_with_progress(const Arguments& arguments, const Scenario& scenario, TuneOptions options) {
   using Clock = std::chrono::steady_clock;
-  TuneOptions options{.candidates = std::move(candidates)};
+
   if (const auto trials = arguments.integer("trials", 1, 1'000'000)) options.trials = static_cast<std::size_t>(*trials);
   if (const auto top = arguments.integer("top", 1, 1000)) options.top = static_cast<std::size_t>(*top);
   const std::chrono::duration<double> budget(arguments.number("budget", 0, 1e7).value_or(kUsualBudgetSeconds));
@@ -69,13 +97,14 @@ void tune_file(const Arguments& arguments) {
   Inputs inputs = read_inputs(arguments);
   const ScenarioDocument& document = inputs.only_document();
   const Scenario scenario = document.scenario();
-  std::vector<Scenario> candidates = users_candidates(arguments, document, inputs.files);
+  TuneOptions options{.candidates = users_candidates(arguments, document, inputs.files),
+                      .variants = varied_scenarios(arguments, document, inputs.files)};
   Outputs outputs(inputs.files);
   std::ostream* out = outputs.open(arguments, "out");
   std::ostream* json = outputs.open(arguments, kJsonOption.name);
   std::ostream* html = outputs.open(arguments, kHtmlOption.name);
 
-  const Tuning tuning = tune_with_progress(arguments, scenario, std::move(candidates));
+  const Tuning tuning = tune_with_progress(arguments, scenario, std::move(options));
   const Result& winner = tuning.best.front().result;
   for (const std::string& warning : winner.warnings) print_warning(warning);
   outputs.terminal() << tuning_text(tuning, validated_record().ratio_error());
@@ -95,18 +124,20 @@ Command tune_command() {
   return {.name = "tune",
           .summary = "Search what a scenario leaves open for the fastest kernel",
           .operands = "FILE",
-          .options = {kSetOption,
+          .options = {kVaryOption,
+                      kSetOption,
                       kOnlyOption,
                       kJobsOption,
                       {"trials", "N", "Simulate at most this many candidates; 500 by default"},
                       {"budget", "SECONDS", "End the search after this long; 60 by default"},
                       {"try", "KEY=VALUE;...", "A candidate of your own: the scenario with these keys changed", true},
-                      {"candidates", "FILE", "Candidates of your own: scenarios of the same product", true},
+                      {"candidates", "FILE", "Candidates of your own: scenarios of the same task", true},
                       {"top", "N", "Show this many of the best; 5 by default"},
                       {"out", "PATH", "Save the winner as a scenario"},
                       kJsonOption,
                       kHtmlOption},
-          .examples = {"cubesim tune scenarios/minimal.yaml --trials 40 --out best.yaml"},
+          .examples = {"cubesim tune scenarios/minimal.yaml --trials 40 --out best.yaml",
+                       "cubesim tune scenarios/kernels/step5.yaml --vary constants.TM=64,128"},
           .run = tune_file};
 }
 

@@ -1,55 +1,47 @@
 // cubesim as a kernel compiler's cost model: it prices tilings of a Matmul, and then instructions of its own.
-#include <cubesim/cubesim.h>
+#include <cubesim/api.h>
 
 #include <iostream>
+#include <string>
 
-namespace {
+namespace api = cubesim::api;
 
-namespace cs = cubesim;
-
-void price_tilings(const cs::Chip& chip) {
-  for (const cs::Mnk base : {cs::Mnk{64, 64, 64}, cs::Mnk{128, 128, 64}, cs::Mnk{128, 256, 64}}) {
-    const cs::MatmulSpec matmul{.shape = {1024, 1024, 1024}, .tiling = {.base = base}};
-    const cs::Result result = cs::predict({.chip = chip, .workload = matmul});
-    std::cout << "base " << base.m << 'x' << base.n << 'x' << base.k << ": " << result.duration().count
-              << " us, bound by " << result.summary.bound << '\n';
-  }
-}
-
-// One AIV streams a tensor through `slots` buffers in UB, and takes the exponential of each piece.
-cs::Workload streamed_exp(int slots, bool wait_for_data) {
-  constexpr int kPieces = 64;
-  constexpr cs::Bytes kPiece{32768};
-  const auto program = [=](cs::InstructionSink& sink) {
-    for (int piece = 0; piece < kPieces; ++piece) {
-      const auto slot = static_cast<std::uint8_t>(piece % slots);
-      const cs::LocalSpan buffer{cs::Buffer::kUb, kPiece * slot, kPiece};
-      if (piece >= slots) sink.emit(cs::WaitFlag{cs::Pipe::kVector, cs::Pipe::kMte2, slot});
-      sink.emit(cs::CopyIn{.source = {.offset = kPiece * piece, .row_bytes = kPiece}, .target = buffer});
-      if (wait_for_data) {
-        sink.emit(cs::SetFlag{cs::Pipe::kMte2, cs::Pipe::kVector, slot});
-        sink.emit(cs::WaitFlag{cs::Pipe::kMte2, cs::Pipe::kVector, slot});
-      }
-      sink.emit(cs::VectorOp{.function = cs::VectorFunction::kExp, .target = buffer, .source = buffer});
-      if (piece + slots < kPieces) sink.emit(cs::SetFlag{cs::Pipe::kVector, cs::Pipe::kMte2, slot});
+// One AIV streams a tensor through SLOTS buffers in UB, and takes the exponential of each piece.
+constexpr const char* kStreamedExp = R"(
+chip: Ascend910B1
+kernel: |
+  const SLOTS = 1, WAIT = true
+  tensor x: fp32[64, 8192]
+  buffer ub: UB fp32[SLOTS, 8192]
+  aiv(1) {
+    for piece in 0..64 {
+      let slot = piece % SLOTS
+      if piece >= SLOTS { wait_flag(V_MTE2, slot) }
+      data_copy(ub[slot], x[piece])
+      if WAIT { set_flag(MTE2_V, slot); wait_flag(MTE2_V, slot) }
+      exp(ub[slot], ub[slot])
+      if piece + SLOTS < 64 { set_flag(V_MTE2, slot) }
     }
-  };
-  return {.tensors = {{.name = "x", .rows = kPieces, .cols = kPiece.count / 4, .dtype = cs::DType::kFp32}},
-          .programs = {{{.kind = cs::CoreKind::kAiv}, program}}};
-}
+  }
+)";
 
-}  // namespace
+void show(const std::string& what, const api::Document& document) {
+  const api::Prediction prediction = api::run(document);
+  std::cout << what << ": " << prediction.summary.at("task_duration_us") << " us, bound by " << prediction.bound
+            << '\n';
+}
 
 int main() {
-  const cs::Chip chip = cs::builtin_chip("Ascend910B1");
-  price_tilings(chip);
-  for (const int slots : {1, 2}) {
-    const cs::Result result = cs::predict(chip, streamed_exp(slots, true), {.check_ordering = true});
-    std::cout << slots << (slots == 1 ? " slot: " : " slots: ") << result.duration().count << " us\n";
-  }
+  const api::Document matmul = api::parse("{chip: Ascend910B1, matmul: {m: 1024, n: 1024, k: 1024}}");
+  for (const std::string base : {"[64, 64, 64]", "[128, 128, 64]", "[128, 256, 64]"})
+    show("base " + base, matmul.with("tiling.base", base));
+
+  const api::Document kernel = api::parse(kStreamedExp);
+  show("1 slot", kernel);
+  show("2 slots", kernel.with("constants.SLOTS", "2"));
   try {
-    cs::predict(chip, streamed_exp(2, false), {.check_ordering = true});
-  } catch (const cs::KernelFault& fault) {
+    api::run(kernel.with("constants.WAIT", "0"));
+  } catch (const cubesim::KernelFault& fault) {
     std::cout << "Without the forward flag:\n" << fault.what() << '\n';
   }
 }

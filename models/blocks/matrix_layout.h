@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "models/blocks/product.h"
 #include "models/isa/workload.h"
-#include "models/scenario/scenario.h"
 
 namespace cubesim {
 

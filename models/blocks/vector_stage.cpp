@@ -3,8 +3,8 @@
 namespace cubesim {
 namespace {
 
-Bytes ub_row_bytes(const MatmulJob& job, std::int64_t columns) {
-  return {round_up((size_of(job.problem.c.dtype) * round_up(columns, kFractalRows)).count, (32_B).count)};
+Bytes ub_row_bytes(const FusedPlan& plan, std::int64_t columns) {
+  return {round_up((size_of(plan.problem.c.dtype) * round_up(columns, kFractalRows)).count, (32_B).count)};
 }
 
 std::int64_t ub_buffers_through_gm(Epilogue epilogue) {
@@ -12,60 +12,64 @@ std::int64_t ub_buffers_through_gm(Epilogue epilogue) {
   return epilogue == Epilogue::kAdd ? 3 : 2;
 }
 
-Bytes landing_bytes(const MatmulJob& job, std::int64_t rows, std::int64_t columns) {
-  return ub_row_bytes(job, columns) * ceil_div(rows, job.lanes);
+Bytes landing_bytes(const FusedPlan& plan, std::int64_t rows, std::int64_t columns) {
+  return ub_row_bytes(plan, columns) * ceil_div(rows, plan.lanes);
 }
 
 }  // namespace
 
-Bytes least_ub_needed(const MatmulJob& job, VectorPath path) {
-  const Mnk& base = job.tiling.base;
-  const Bytes row = ub_row_bytes(job, base.n);
-  if (path == VectorPath::kThroughGm) return row * ub_buffers_through_gm(job.schedule.epilogue);
-  return landing_bytes(job, base.m, base.n) + (job.schedule.epilogue == Epilogue::kAdd ? row : 0_B);
+Bytes least_ub_needed(const FusedPlan& plan, VectorPath path) {
+  const Mnk& base = plan.tiling.base;
+  const Bytes row = ub_row_bytes(plan, base.n);
+  if (path == VectorPath::kThroughGm) return row * ub_buffers_through_gm(plan.epilogue);
+  return landing_bytes(plan, base.m, base.n) + (plan.epilogue == Epilogue::kAdd ? row : 0_B);
 }
 
-LocalSpan landing_span(const MatmulJob& job, const Tile& tile) {
-  return {Buffer::kUb, 0_B, landing_bytes(job, tile.extent[Axis::kM].size, tile.extent[Axis::kN].size)};
+LocalSpan landing_span(const FusedPlan& plan, const Tile& tile) {
+  return {Buffer::kUb, 0_B, landing_bytes(plan, tile.extent[Axis::kM].size, tile.extent[Axis::kN].size)};
 }
 
-VectorStage::VectorStage(const MatmulJob& job, InstructionSink& sink, int share, int sharers)
-    : job_(job), sink_(sink), share_(share), sharers_(sharers) {
-  const Mnk& base = job.tiling.base;
-  const Bytes ub = job.problem.buffer_size[Buffer::kUb];
-  const Bytes row = ub_row_bytes(job, base.n);
-  if (job.vector_path == VectorPath::kDirect) {
-    buffer_ = landing_bytes(job, base.m, base.n);
+VectorStage::VectorStage(const FusedPlan& plan, InstructionSink& sink, CoreResources& resources, int share, int sharers)
+    : plan_(plan), sink_(sink), share_(share), sharers_(sharers) {
+  const Mnk& base = plan.tiling.base;
+  const Bytes ub = plan.problem.buffer_size[Buffer::kUb];
+  resources.reserve(Buffer::kUb, ub);
+  for (const auto& [one, another] :
+       {std::pair{Pipe::kMte2, Pipe::kVector}, {Pipe::kVector, Pipe::kMte3}, {Pipe::kMte2, Pipe::kMte3}})
+    flags_[one][another] = flags_[another][one] = static_cast<std::uint8_t>(resources.flags(one, another));
+  const Bytes row = ub_row_bytes(plan, base.n);
+  if (plan.vector_path == VectorPath::kDirect) {
+    buffer_ = landing_bytes(plan, base.m, base.n);
     piece_rows_ = adds() ? (ub - buffer_).count / row.count : base.m;
   } else {
-    piece_rows_ = ub.count / ub_buffers_through_gm(job.schedule.epilogue) / row.count;
+    piece_rows_ = ub.count / ub_buffers_through_gm(plan.epilogue) / row.count;
     buffer_ = row * piece_rows_;
   }
 }
 
 // The backward flags say that the Vector pipe has read its inputs, and that MTE3 has read the output.
 void VectorStage::start() const {
-  if (job_.vector_path == VectorPath::kNone) return;
-  const bool is_direct = job_.vector_path == VectorPath::kDirect;
-  if (!is_direct || adds()) sink_.emit(SetFlag{computes() ? Pipe::kVector : Pipe::kMte3, Pipe::kMte2});
-  if (!is_direct && computes()) sink_.emit(SetFlag{Pipe::kMte3, Pipe::kVector});
+  if (plan_.vector_path == VectorPath::kNone) return;
+  const bool is_direct = plan_.vector_path == VectorPath::kDirect;
+  if (!is_direct || adds()) set(computes() ? Pipe::kVector : Pipe::kMte3, Pipe::kMte2);
+  if (!is_direct && computes()) set(Pipe::kMte3, Pipe::kVector);
 }
 
 void VectorStage::finish() const {
-  if (job_.vector_path == VectorPath::kNone) return;
-  const bool is_direct = job_.vector_path == VectorPath::kDirect;
-  if (!is_direct || adds()) sink_.emit(WaitFlag{computes() ? Pipe::kVector : Pipe::kMte3, Pipe::kMte2});
-  if (!is_direct && computes()) sink_.emit(WaitFlag{Pipe::kMte3, Pipe::kVector});
+  if (plan_.vector_path == VectorPath::kNone) return;
+  const bool is_direct = plan_.vector_path == VectorPath::kDirect;
+  if (!is_direct || adds()) wait(computes() ? Pipe::kVector : Pipe::kMte3, Pipe::kMte2);
+  if (!is_direct && computes()) wait(Pipe::kMte3, Pipe::kVector);
 }
 
 void VectorStage::process(const Tile& tile) const {
-  if (job_.vector_path == VectorPath::kNone) return;
+  if (plan_.vector_path == VectorPath::kNone) return;
   const Extent& all_rows = tile.extent[Axis::kM];
   const Extent rows = all_rows.piece(share_, ceil_div(all_rows.size, sharers_));
   for (std::int64_t piece = 0; piece * piece_rows_ < rows.size; ++piece) {
-    sink_.emit(ScalarWork{job_.epilogue_per_piece});
-    if (job_.vector_path == VectorPath::kDirect) {
-      const Bytes offset = ub_row_bytes(job_, tile.extent[Axis::kN].size) * piece * piece_rows_;
+    sink_.emit(ScalarWork{plan_.epilogue_per_piece});
+    if (plan_.vector_path == VectorPath::kDirect) {
+      const Bytes offset = ub_row_bytes(plan_, tile.extent[Axis::kN].size) * piece * piece_rows_;
       process_in_place(tile, rows.piece(piece, piece_rows_), offset);
     } else {
       process_through_gm(tile, rows.piece(piece, piece_rows_));
@@ -75,50 +79,53 @@ void VectorStage::process(const Tile& tile) const {
 
 void VectorStage::process_through_gm(const Tile& tile, Extent rows) const {
   const Extent& columns = tile.extent[Axis::kN];
-  const Bytes size = ub_row_bytes(job_, columns.size) * rows.size;
+  const Bytes size = ub_row_bytes(plan_, columns.size) * rows.size;
   const LocalSpan x{Buffer::kUb, 0_B, size};
   const LocalSpan y{Buffer::kUb, buffer_, size};
   const LocalSpan addend{Buffer::kUb, buffer_ * 2, size};
   const Pipe reader = computes() ? Pipe::kVector : Pipe::kMte3;
-  const GmRegion result = job_.c.region(tile.batch, rows, columns);
+  const GmRegion result = plan_.c.region(tile.batch, rows, columns);
 
-  sink_.emit(WaitFlag{reader, Pipe::kMte2});
-  sink_.emit(CopyIn{job_.output_region(tile, rows), x});
-  if (adds()) sink_.emit(CopyIn{job_.addend.region(tile.batch, rows, columns), addend});
+  wait(reader, Pipe::kMte2);
+  sink_.emit(CopyIn{plan_.output_region(tile, rows), x});
+  if (adds()) sink_.emit(CopyIn{plan_.addend.region(tile.batch, rows, columns), addend});
   sync(Pipe::kMte2, reader);
   if (!computes()) {
-    sink_.emit(CopyOut{x, result, job_.splits_k()});
-    sink_.emit(SetFlag{reader, Pipe::kMte2});
+    sink_.emit(CopyOut{x, result, plan_.splits_k()});
+    set(reader, Pipe::kMte2);
     return;
   }
-  sink_.emit(WaitFlag{Pipe::kMte3, Pipe::kVector});
+  wait(Pipe::kMte3, Pipe::kVector);
   compute(x, addend, y);
-  sink_.emit(SetFlag{reader, Pipe::kMte2});
+  set(reader, Pipe::kMte2);
   sync(Pipe::kVector, Pipe::kMte3);
   sink_.emit(CopyOut{y, result});
-  sink_.emit(SetFlag{Pipe::kMte3, Pipe::kVector});
+  set(Pipe::kMte3, Pipe::kVector);
 }
 
 void VectorStage::process_in_place(const Tile& tile, Extent rows, Bytes offset) const {
   const Extent& columns = tile.extent[Axis::kN];
-  const Bytes size = ub_row_bytes(job_, columns.size) * rows.size;
+  const Bytes size = ub_row_bytes(plan_, columns.size) * rows.size;
   const LocalSpan x{Buffer::kUb, offset, size};
   const LocalSpan addend{Buffer::kUb, buffer_, size};
   if (adds()) {
-    sink_.emit(WaitFlag{Pipe::kVector, Pipe::kMte2});
-    sink_.emit(CopyIn{job_.addend.region(tile.batch, rows, columns), addend});
+    wait(Pipe::kVector, Pipe::kMte2);
+    sink_.emit(CopyIn{plan_.addend.region(tile.batch, rows, columns), addend});
     sync(Pipe::kMte2, Pipe::kVector);
   }
   compute(x, addend, x);
-  if (adds()) sink_.emit(SetFlag{Pipe::kVector, Pipe::kMte2});
+  if (adds()) set(Pipe::kVector, Pipe::kMte2);
   sync(Pipe::kVector, Pipe::kMte3);
-  sink_.emit(CopyOut{x, job_.c.region(tile.batch, rows, columns)});
+  sink_.emit(CopyOut{x, plan_.c.region(tile.batch, rows, columns)});
 }
 
 void VectorStage::compute(const LocalSpan& x, const LocalSpan& addend, const LocalSpan& y) const {
-  using enum VectorFunction;
-  const DType dtype = job_.problem.c.dtype;
-  if (job_.schedule.epilogue != Epilogue::kGelu) {
+  constexpr VectorFunction kAdd = vector_function("add"), kAdds = vector_function("adds"),
+                           kMul = vector_function("mul"), kMuls = vector_function("muls"),
+                           kExp = vector_function("exp"), kDiv = vector_function("div"),
+                           kLeakyRelu = vector_function("leaky_relu");
+  const DType dtype = plan_.problem.c.dtype;
+  if (plan_.epilogue != Epilogue::kGelu) {
     sink_.emit(adds() ? VectorOp{kAdd, dtype, y, x, addend} : VectorOp{kLeakyRelu, dtype, y, x});
     return;
   }
@@ -132,14 +139,14 @@ void VectorStage::compute(const LocalSpan& x, const LocalSpan& addend, const Loc
                                        {kAdds, dtype, y, y},
                                        {kDiv, dtype, y, x, y}}};
   for (const VectorOp& step : steps) {
-    if (job_.is_a2 && &step != steps.data()) sink_.emit(PipeBarrier{Pipe::kVector});
+    if (!plan_.has_vector_registers && &step != steps.data()) sink_.emit(PipeBarrier{Pipe::kVector});
     sink_.emit(step);
   }
 }
 
 void VectorStage::sync(Pipe from, Pipe to) const {
-  sink_.emit(SetFlag{from, to});
-  sink_.emit(WaitFlag{from, to});
+  set(from, to);
+  wait(from, to);
 }
 
 }  // namespace cubesim

@@ -4,33 +4,23 @@
 #include <map>
 #include <mutex>
 
-#include "models/chip/builtin_files.h"
 #include "models/chip/parameter_reader.h"
+#include "models/input/builtin_files.h"
 #include "models/input/text.h"
-#include "models/input/yaml_parser.h"
 
 namespace cubesim {
 namespace {
 
 constexpr std::string_view kDataExtension = ".yaml";
 
-// The stems of the files directly inside a folder of data/.
+// The stems of the files directly inside a folder below models/.
 std::vector<std::string> builtin_stems(std::string_view folder) {
   std::vector<std::string> stems;
-  for (const BuiltinFile& file : builtin_chip_files()) {
+  for (const BuiltinFile& file : builtin_files()) {
     if (!file.path.starts_with(folder) || file.path.find('/', folder.size()) != std::string_view::npos) continue;
     stems.emplace_back(file.path.substr(folder.size(), file.path.size() - folder.size() - kDataExtension.size()));
   }
   return stems;
-}
-
-// Empty for a file that does not exist.
-Node parse_builtin_file(const std::string& stem) {
-  const std::string path = stem + std::string(kDataExtension);
-  const auto file = std::ranges::find(builtin_chip_files(), path, &BuiltinFile::path);
-  if (file == builtin_chip_files().end()) return {};
-  std::vector<Node> documents = parse_yaml(file->text, "models/chip/data/" + path);
-  return documents.empty() ? Node{} : std::move(documents.front());
 }
 
 std::string short_chip_name(std::string_view name) {
@@ -40,31 +30,23 @@ std::string short_chip_name(std::string_view name) {
 }
 
 Chip load_builtin_chip(const std::string& name) {
-  const Node root = parse_builtin_file(name);
+  const Node root = parse_builtin_file("chip/data/" + name);
   Field::Places places;
   const Field map(root, "", places);
   Chip chip = architecture_chip(map.required("architecture", "a2").text());
   chip.name = chip.base = name;
-  read_parameters(map, {"name", "architecture"}, chip);
+  read_parameters(map, chip.parameters);
   finish_chip(map, chip);
   return chip;
 }
 
 }  // namespace
 
-std::vector<std::string> builtin_chip_names() { return builtin_stems(""); }
-std::vector<std::string> architecture_names() { return builtin_stems("architectures/"); }
+std::vector<std::string> builtin_chip_names() { return builtin_stems("chip/data/"); }
+std::vector<std::string> architecture_names() { return builtin_stems("chip/data/architectures/"); }
 
 Chip architecture_chip(const std::string& architecture) {
-  Field::Places places;
-  Chip chip{.architecture = architecture, .parameters = blank_parameters()};
-  const Node shared = parse_builtin_file("architectures/" + architecture);
-  read_parameters({shared, "", places}, {}, chip);
-  Chip fitted = chip;
-  const Node fit = parse_builtin_file("fitted/" + architecture);
-  read_parameters({fit, "", places}, {"name", "base"}, fitted);
-  for (std::size_t i = 0; i < chip.parameters.size(); ++i) chip.parameters[i].value = fitted.parameters[i].value;
-  return chip;
+  return {.architecture = architecture, .parameters = architecture_parameters("chip", architecture, parameter_specs())};
 }
 
 std::optional<Chip> find_builtin_chip(std::string_view name) {

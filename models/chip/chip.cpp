@@ -2,24 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 namespace cubesim {
 namespace {
 
-std::size_t parameter_index(const Chip& chip, std::string_view key) {
-  const auto found = std::ranges::find(chip.parameters, key, &Parameter::key);
-  if (found == chip.parameters.end()) throw std::out_of_range("no chip parameter " + std::string(key));
-  return static_cast<std::size_t>(found - chip.parameters.begin());
-}
-
 Bytes size_parameter(const Chip& chip, std::string_view key, Bytes unit) {
   return {std::llround(chip.value(key) * static_cast<double>(unit.count))};
-}
-
-ScalarCosts scalar_costs_of(const Chip& chip, const std::string& prefix) {
-  const auto cost = [&](const char* part) { return Cycles{chip.value(prefix + "_" + part + "_cycles")}; };
-  return {cost("start_up"), cost("call"), cost("tile"), cost("copy"), cost("step")};
 }
 
 void derive_sizes(Chip& chip) {
@@ -37,10 +25,9 @@ void derive_rates(Chip& chip) {
   chip.hbm_sustained = chip.hbm_peak * chip.value("hbm_efficiency");
   chip.l2_peak = {chip.value("l2_bytes_per_cycle_per_aic") * chip.aics};
   chip.gm_to_l1_peak = {chip.value("gm_to_l1_bytes_per_cycle")};
-  chip.l1_to_l0a = {chip.value("l1_to_l0a_bytes_per_cycle")};
-  chip.l1_to_l0b = {chip.value("l1_to_l0b_bytes_per_cycle")};
+
   chip.l0c_to_gm = {chip.value("l0c_to_gm_bytes_per_cycle")};
-  chip.has_l0c_to_ub = chip.value("l0c_to_ub_bytes_per_cycle") > 0;
+
   auto& cube = chip.cube_k_per_cycle;
   cube[DType::kFp16] = cube[DType::kBf16] = chip.value("cube_fp16_k_per_cycle");
   cube[DType::kFp32] = chip.value("cube_fp32_k_per_cycle");
@@ -51,26 +38,21 @@ void derive_rates(Chip& chip) {
                          chip.value("profiler_gm_to_ub_gibps"), chip.value("profiler_ub_to_gm_gibps")};
 }
 
-void derive_scalar_costs(Chip& chip) {
-  chip.basic = scalar_costs_of(chip, "basic");
-  chip.norm = scalar_costs_of(chip, "norm");
-  chip.norm_constant = scalar_costs_of(chip, "norm_constant");
-  chip.mdl = scalar_costs_of(chip, "mdl");
-  chip.mdl_constant = scalar_costs_of(chip, "mdl_constant");
-  chip.catlass = scalar_costs_of(chip, "catlass");
-  chip.messaging = {
-      {chip.value("kfc_start_up_cycles")}, {chip.value("kfc_post_cycles")}, {chip.value("kfc_decode_cycles")}};
-  chip.copy_start_up = {chip.value("copy_start_up_cycles")};
-  chip.epilogue_per_tile = {chip.value("epilogue_tile_cycles")};
+void derive_abilities(Chip& chip) {
+  for (const OnChipMove& move : kOnChipMoves) chip.move_rate[move.from][move.to] = {chip.value(move.rate_key)};
+  std::ranges::transform(kVectorInstructions, chip.vector_price.begin(),
+                         [&](const VectorInstruction& row) { return Cycles{chip.value(row.price_key)}; });
+  chip.nd_to_nz_longest_stride = std::llround(chip.value("nd_to_nz_longest_stride_elements"));
+  chip.has_tile_loads = chip.value("has_tile_loads") != 0;
+  chip.has_message_buffer = chip.value("has_message_buffer") != 0;
+  chip.has_vector_registers = chip.value("has_vector_registers") != 0;
 }
 
 }  // namespace
 
-double Chip::value(std::string_view key) const { return parameters[parameter_index(*this, key)].value; }
-
 Chip Chip::with(std::string_view key, double new_value) const {
   Chip changed = *this;
-  changed.parameters[parameter_index(changed, key)].value = new_value;
+  parameter_in(changed.parameters, key).value = new_value;
   derive_fields(changed);
   return changed;
 }
@@ -78,7 +60,7 @@ Chip Chip::with(std::string_view key, double new_value) const {
 void derive_fields(Chip& chip) {
   derive_sizes(chip);
   derive_rates(chip);
-  derive_scalar_costs(chip);
+  derive_abilities(chip);
 }
 
 std::optional<Contradiction> find_contradiction(const Chip& chip) {

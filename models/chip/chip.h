@@ -1,4 +1,4 @@
-// A chip: its figures as named parameters, and those that schedules and reports need as typed fields.
+// A chip's hardware: its figures as named parameters, and those that programs and reports need as typed fields.
 #pragma once
 
 #include <array>
@@ -11,50 +11,20 @@
 #include "models/base/core.h"
 #include "models/base/dtype.h"
 #include "models/base/units.h"
+#include "models/chip/instruction_table.h"
+#include "models/chip/parameter.h"
 
 namespace cubesim {
 
-// kAssumed: nothing published gives it and no measurement pins it down. kUser: set by a what-if chip or a chip file.
-enum class Origin : std::uint8_t { kDocumented, kDerived, kAssumed, kFitted, kUser };
-
-struct Range {
-  double low = 0;
-  double high = 0;
-};
-
-// What a key of a chip file means. The key ends in its unit.
-struct ParameterSpec {
-  std::string_view key;
-  std::string_view meaning;
-  Range valid;  // Inclusive. Any chip inside these ranges, and free of contradictions, runs.
-  bool whole = false;
-};
-
-// Every key of a chip file, in the order in which they are shown.
+// The hardware's keys, in the order in which they are shown.
 std::span<const ParameterSpec> parameter_specs();
 
-struct Parameter {
-  std::string key;
-  double value = 0;
-  Origin origin = Origin::kUser;
-  std::string source;
-  std::optional<Range> fit_range;  // The physical bounds inside which `calibrate` may move it.
+// A key that stored chip files may still have. It is read with a warning, and has no effect.
+struct RetiredParameter {
+  std::string_view key;
+  std::string_view successor;  // What took its place.
 };
-
-// What a template's own code costs the scalar unit. It reaches the machine only as ScalarWork.
-struct ScalarCosts {
-  Cycles start_up;  // Once per core, before its first block.
-  Cycles per_call;  // Per block of work: one IterateAll with its setters.
-  Cycles per_tile;  // Per base tile of C.
-  Cycles per_copy;  // Per GM-to-L1 copy.
-  Cycles per_step;  // Per Mmad.
-};
-
-struct MessagingCosts {
-  Cycles start_up;  // Setting up the client on an AIV, or the server on an AIC.
-  Cycles post;
-  Cycles decode;
-};
+std::span<const RetiredParameter> retired_parameters();
 
 // The profiler's fixed per-core peaks, in GiB/s.
 struct ProfilerPeaks {
@@ -66,9 +36,9 @@ struct ProfilerPeaks {
 
 struct Chip {
   std::string name;
-  std::string base;                   // The built-in chip that it is, or that it was derived from.
-  std::string architecture;           // "a2" or "950". Chips of one architecture share their fitted parameters.
-  std::vector<Parameter> parameters;  // In the order of parameter_specs().
+  std::string base;          // The built-in chip that it is, or that it was derived from.
+  std::string architecture;  // "a2" or "950". Chips of one architecture share their fitted parameters.
+  Parameters parameters;     // In the order of parameter_specs().
 
   // The rest follows from `parameters`, by derive_fields().
   Gigahertz clock;
@@ -81,18 +51,19 @@ struct Chip {
   BytesPerCycle hbm_sustained;  // What the machine's HBM delivers at best.
   BytesPerCycle l2_peak;        // Reads, all cores together.
   BytesPerCycle gm_to_l1_peak;  // One core.
-  BytesPerCycle l1_to_l0a;
-  BytesPerCycle l1_to_l0b;
+
   BytesPerCycle l0c_to_gm;
-  bool has_l0c_to_ub = false;
+  PerBuffer<PerBuffer<BytesPerCycle>> move_rate{};  // From one buffer to another; 0 where there is no path.
+  EnumArray<VectorFunction, Cycles, kVectorInstructions.size()> vector_price{};
   EnumArray<DType, double, kDTypeNames.size()> cube_k_per_cycle{};  // 0 for a type that the cube lacks.
-  ScalarCosts basic, norm, norm_constant, mdl, mdl_constant, catlass;
-  MessagingCosts messaging;
-  Cycles copy_start_up;
-  Cycles epilogue_per_tile;  // An AIV's scalar work for each piece of C.
+  std::int64_t nd_to_nz_longest_stride = 0;                         // In elements.
+  bool has_tile_loads = false;
+  bool has_message_buffer = false;
+  bool has_vector_registers = false;
   ProfilerPeaks profiler_peaks;
 
-  [[nodiscard]] double value(std::string_view key) const;
+  [[nodiscard]] bool can_move(Buffer from, Buffer to) const { return move_rate[from][to].count > 0; }
+  [[nodiscard]] double value(std::string_view key) const { return parameter_in(parameters, key).value; }
   // A copy with one parameter changed and the fields derived again. The origin is kept.
   [[nodiscard]] Chip with(std::string_view key, double new_value) const;
 };

@@ -5,8 +5,9 @@
 #include <cmath>
 #include <limits>
 
-#include "models/chip/chip_file.h"
+#include "models/input/builtin_files.h"
 #include "models/input/limits.h"
+#include "models/input/yaml_parser.h"
 
 namespace cubesim {
 namespace {
@@ -50,22 +51,39 @@ void read_parameter(const Field& field, const ParameterSpec& spec, Parameter& pa
 
 }  // namespace
 
-std::vector<Parameter> blank_parameters() {
-  std::vector<Parameter> parameters;
-  for (const ParameterSpec& spec : parameter_specs()) {
-    parameters.push_back({.key = std::string(spec.key), .value = std::numeric_limits<double>::quiet_NaN()});
-  }
+Parameters blank_parameters(std::span<const ParameterSpec> specs) {
+  Parameters parameters;
+  for (const ParameterSpec& spec : specs)
+    parameters.push_back({.key = spec.key, .value = std::numeric_limits<double>::quiet_NaN(), .spec = &spec});
   return parameters;
 }
 
-void read_parameters(const Field& map, const Names& other_keys, Chip& chip) {
-  const std::span<const ParameterSpec> specs = parameter_specs();
-  Names keys = other_keys;
-  for (const ParameterSpec& spec : specs) keys.push_back(spec.key);
-  map.expect_keys(keys);
-  for (std::size_t i = 0; i < specs.size(); ++i) {
-    if (const Field field = map[specs[i].key]) read_parameter(field, specs[i], chip.parameters[i]);
+void read_parameters(const Field& map, Parameters& parameters) {
+  for (Parameter& parameter : parameters) {
+    if (const Field field = map[parameter.key]) read_parameter(field, *parameter.spec, parameter);
   }
+}
+
+Node parse_builtin_file(const std::string& stem) {
+  const std::string path = stem + ".yaml";
+  const auto file = std::ranges::find(builtin_files(), path, &BuiltinFile::path);
+  if (file == builtin_files().end()) return {};
+  std::vector<Node> documents = parse_yaml(file->text, "models/" + path);
+  return documents.empty() ? Node{} : std::move(documents.front());
+}
+
+Parameters architecture_parameters(const std::string& folder, const std::string& architecture,
+                                   std::span<const ParameterSpec> specs) {
+  Field::Places places;
+  Parameters parameters = blank_parameters(specs);
+  const Node guesses = parse_builtin_file(folder + "/data/architectures/" + architecture);
+  read_parameters({guesses, "", places}, parameters);
+  const Node fit = parse_builtin_file(folder + "/data/fitted/" + architecture);
+  for (Parameter& parameter : parameters) {
+    if (const Field fitted = Field(fit, "", places)[parameter.key])
+      parameter.value = read_figure(fitted, *parameter.spec);
+  }
+  return parameters;
 }
 
 void finish_chip(const Field& map, Chip& chip) {

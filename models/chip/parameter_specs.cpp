@@ -2,8 +2,23 @@
 
 namespace cubesim {
 
-std::span<const ParameterSpec> parameter_specs() {
-  static const std::vector<ParameterSpec> kSpecs{
+namespace {
+
+void add_instruction_prices(std::vector<ParameterSpec>& specs) {
+  for (const OnChipMove& move : kOnChipMoves)
+    specs.push_back({std::string(move.rate_key), std::string(move.meaning), {move.on_every_chip ? 0.1 : 0, 65536}});
+  for (const VectorInstruction& row : kVectorInstructions) {
+    if (const auto shared = std::ranges::find(specs, row.price_key, &ParameterSpec::key); shared != specs.end()) {
+      shared->meaning.append(", ").append(row.name);
+    } else {
+      const std::string unit = row.priced_by_element ? "For 64 elements: " : "For 256 B: ";
+      specs.push_back({std::string(row.price_key), unit + std::string(row.name), {0.01, 1e+06}});
+    }
+  }
+}
+
+std::vector<ParameterSpec> hardware_specs() {
+  std::vector<ParameterSpec> specs{
       {"clock_ghz", "Core clock", {0.01, 100}},
       {"aics", "Cube cores", {1, 512}, true},
       {"aivs", "Vector cores: one or two for each AIC", {1, 1024}, true},
@@ -21,15 +36,11 @@ std::span<const ParameterSpec> parameter_specs() {
       {"cube_hf32_k_per_cycle", "The same for fp32 in HF32 mode", {0.01, 4096}},
       {"cube_int8_k_per_cycle", "The same for int8", {0.01, 4096}},
       {"cube_fp8_k_per_cycle", "The same for fp8 and hif8; 0 if the cube lacks them", {0, 4096}},
-      {"l1_to_l0a_bytes_per_cycle", "MTE1 into L0A", {0.1, 65536}},
-      {"l1_to_l0b_bytes_per_cycle", "MTE1 into L0B", {0.1, 65536}},
       {"l0c_to_gm_bytes_per_cycle", "Fixpipe, and an AIC's MTE3, into GM", {0.1, 65536}},
-      {"l0c_to_ub_bytes_per_cycle", "Fixpipe into each UB; 0 if there is no such path", {0, 65536}},
       {"gm_to_l1_bytes_per_cycle", "MTE2 of an AIC, copying as stored", {0.1, 65536}},
       {"nd_to_nz_bytes_per_cycle", "MTE2 of an AIC, converting ND to NZ", {0.1, 65536}},
       {"gm_to_ub_bytes_per_cycle", "MTE2 of an AIV", {0.1, 65536}},
       {"ub_to_gm_bytes_per_cycle", "MTE3", {0.1, 65536}},
-      {"l1_to_bias_table_bytes_per_cycle", "MTE1 into the bias table", {0.1, 65536}},
       {"copy_in_cycles", "The least time from one instruction to the next on MTE2, and on an AIC's MTE3", {0, 1e+06}},
       {"copy_out_cycles", "The same for an AIV's MTE3", {0, 1e+06}},
       {"fixpipe_cycles", "The same for Fixpipe into GM", {0, 1e+06}},
@@ -66,10 +77,6 @@ std::span<const ParameterSpec> parameter_specs() {
       {"mmad_drain_cycles", "From the end of an Mmad until its buffers are free", {0, 1e+06}},
       {"vector_issue_cycles", "What each instruction adds to a busy vector unit", {0, 1e+06}},
       {"vector_drain_cycles", "From the end of a vector instruction until its result can be used", {0, 1e+06}},
-      {"vector_scalar_cycles", "Adds, Muls, LeakyRelu, Cast and Duplicate, for 256 B", {0.01, 1e+06}},
-      {"vector_binary_cycles", "Add and Mul, for 256 B", {0.01, 1e+06}},
-      {"vector_exp_cycles", "Exp, for 64 elements", {0.01, 1e+06}},
-      {"vector_div_cycles", "Div, for 64 elements", {0.01, 1e+06}},
       {"task_overhead_us", "The part of a task's duration that is outside every core's time", {0, 10000}},
       {"core_start_us", "From a core's start to its first instruction", {0, 10000}},
       {"core_start_gap_us", "From the start of one core group to the next", {0, 1000}},
@@ -78,43 +85,32 @@ std::span<const ParameterSpec> parameter_specs() {
       {"profiler_l0c_to_gm_gibps", "The profiler's fixed peak for L0C to GM", {0.1, 1e+06}},
       {"profiler_gm_to_ub_gibps", "The profiler's fixed peak for GM to UB", {0.1, 1e+06}},
       {"profiler_ub_to_gm_gibps", "The profiler's fixed peak for UB to GM", {0.1, 1e+06}},
-      {"basic_start_up_cycles", "Scalar work of a hand-written kernel, once for each core", {0, 1e+07}},
-      {"basic_call_cycles", "Scalar work of a hand-written kernel, for each block", {0, 1e+07}},
-      {"basic_tile_cycles", "Scalar work of a hand-written kernel, for each tile of C", {0, 1e+07}},
-      {"basic_copy_cycles", "Scalar work of a hand-written kernel, for each copy into L1", {0, 1e+07}},
-      {"basic_step_cycles", "Scalar work of a hand-written kernel, for each Mmad", {0, 1e+07}},
-      {"norm_start_up_cycles", "Scalar work of Norm, once for each core", {0, 1e+07}},
-      {"norm_call_cycles", "Scalar work of Norm, for each block", {0, 1e+07}},
-      {"norm_tile_cycles", "Scalar work of Norm, for each tile of C", {0, 1e+07}},
-      {"norm_copy_cycles", "Scalar work of Norm, for each copy into L1", {0, 1e+07}},
-      {"norm_step_cycles", "Scalar work of Norm, for each Mmad", {0, 1e+07}},
-      {"norm_constant_start_up_cycles", "Scalar work of Norm with a constant tiling, once for each core", {0, 1e+07}},
-      {"norm_constant_call_cycles", "Scalar work of Norm with a constant tiling, for each block", {0, 1e+07}},
-      {"norm_constant_tile_cycles", "Scalar work of Norm with a constant tiling, for each tile of C", {0, 1e+07}},
-      {"norm_constant_copy_cycles", "Scalar work of Norm with a constant tiling, for each copy into L1", {0, 1e+07}},
-      {"norm_constant_step_cycles", "Scalar work of Norm with a constant tiling, for each Mmad", {0, 1e+07}},
-      {"mdl_start_up_cycles", "Scalar work of MDL, once for each core", {0, 1e+07}},
-      {"mdl_call_cycles", "Scalar work of MDL, for each block", {0, 1e+07}},
-      {"mdl_tile_cycles", "Scalar work of MDL, for each tile of C", {0, 1e+07}},
-      {"mdl_copy_cycles", "Scalar work of MDL, for each copy into L1", {0, 1e+07}},
-      {"mdl_step_cycles", "Scalar work of MDL, for each Mmad", {0, 1e+07}},
-      {"mdl_constant_start_up_cycles", "Scalar work of MDL with a constant tiling, once for each core", {0, 1e+07}},
-      {"mdl_constant_call_cycles", "Scalar work of MDL with a constant tiling, for each block", {0, 1e+07}},
-      {"mdl_constant_tile_cycles", "Scalar work of MDL with a constant tiling, for each tile of C", {0, 1e+07}},
-      {"mdl_constant_copy_cycles", "Scalar work of MDL with a constant tiling, for each copy into L1", {0, 1e+07}},
-      {"mdl_constant_step_cycles", "Scalar work of MDL with a constant tiling, for each Mmad", {0, 1e+07}},
-      {"catlass_start_up_cycles", "Scalar work of CATLASS, once for each core", {0, 1e+07}},
-      {"catlass_call_cycles", "Scalar work of CATLASS, for each block", {0, 1e+07}},
-      {"catlass_tile_cycles", "Scalar work of CATLASS, for each tile of C", {0, 1e+07}},
-      {"catlass_copy_cycles", "Scalar work of CATLASS, for each copy into L1", {0, 1e+07}},
-      {"catlass_step_cycles", "Scalar work of CATLASS, for each Mmad", {0, 1e+07}},
-      {"copy_start_up_cycles", "Scalar work of a copy benchmark, once for each core", {0, 1e+07}},
-      {"kfc_start_up_cycles", "Scalar work to set up the KFC client or server", {0, 1e+07}},
-      {"kfc_post_cycles", "Scalar work to fill in a message", {0, 1e+07}},
-      {"kfc_decode_cycles", "Scalar work to decode a message", {0, 1e+07}},
-      {"epilogue_tile_cycles", "An AIV's scalar work for each piece of C", {0, 1e+07}},
+      {"profiler_generation", "The columns of the profiler's files: 1 as on A2, 2 as on the 950", {1, 2}, true},
+      {"nd_to_nz_longest_stride_elements",
+       "With a longer row stride, ND to NZ needs one copy for each row",
+       {1, 1e+12},
+       true},
+      {"has_tile_loads", "1 if one LoadData moves a whole tile, 0 if one row of its fractals", {0, 1}, true},
+      {"has_message_buffer",
+       "1 if a core group has a buffer for KFC's messages, 0 if they go through GM",
+       {0, 1},
+       true},
+      {"has_vector_registers", "1 if dependent vector instructions need no barrier between them", {0, 1}, true},
   };
+  add_instruction_prices(specs);
+  return specs;
+}
+
+}  // namespace
+
+std::span<const ParameterSpec> parameter_specs() {
+  static const std::vector<ParameterSpec> kSpecs = hardware_specs();
   return kSpecs;
+}
+
+std::span<const RetiredParameter> retired_parameters() {
+  static const std::vector<RetiredParameter> kRetired{};
+  return kRetired;
 }
 
 }  // namespace cubesim

@@ -62,6 +62,12 @@ std::vector<Field> Field::items() const {
   return items;
 }
 
+std::vector<Field> Field::entries() const {
+  std::vector<Field> entries;
+  for (const Node& entry : node_->children) entries.emplace_back(entry, path_of(entry.key), *places_);
+  return entries;
+}
+
 const std::string& Field::text() const {
   if (!is_scalar()) refuse("expected one value, but found " + shown(), "If it is text, put it in quotes");
   return node_->text;

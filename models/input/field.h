@@ -42,6 +42,7 @@ class Field {
   [[nodiscard]] Field operator[](std::string_view key) const;
   [[nodiscard]] Field required(std::string_view key, std::string_view example) const;
   [[nodiscard]] std::vector<Field> items() const;
+  [[nodiscard]] std::vector<Field> entries() const;  // Of a map whose keys are the user's own.
 
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] double number() const;

@@ -8,6 +8,7 @@
 #include "models/base/core.h"
 #include "models/base/dtype.h"
 #include "models/base/units.h"
+#include "models/chip/instruction_table.h"
 
 namespace cubesim {
 
@@ -94,14 +95,12 @@ struct FixpipeToUb {
   UnitFlag unit_flag = UnitFlag::kOff;
 };
 
-enum class VectorFunction : std::uint8_t { kAdds, kMuls, kLeakyRelu, kAdd, kMul, kExp, kDiv, kCast, kDuplicate };
-
 // Vector: one element-wise instruction over UB. Its time follows from the largest of its spans.
 struct VectorOp {
-  VectorFunction function = VectorFunction::kAdds;
+  VectorFunction function{};
   DType dtype = DType::kFp32;
   LocalSpan target;
-  LocalSpan source;         // Empty for kDuplicate.
+  LocalSpan source;         // Empty for Duplicate.
   LocalSpan second_source;  // Empty unless the function takes two tensors.
 };
 

@@ -3,16 +3,18 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "models/base/errors.h"
 #include "models/isa/sink.h"
 
 namespace cubesim {
 
 // Row-major as stored, and starting on a 512 B boundary. A batch is stacked along the rows.
 struct Tensor {
-  std::string name;  // "a", "b", "c" and "bias" in a Matmul.
+  std::string name;
   std::int64_t rows = 1;
   std::int64_t cols = 1;
   DType dtype = DType::kFp16;
@@ -31,12 +33,19 @@ struct CoreProgram {
   Program program;
 };
 
+// The text that a user wrote the programs in.
+struct SourceText {
+  std::string text;
+  Location start;  // Of its first character; `column` is also the indentation of its later lines, plus one.
+};
+
 struct Workload {
   std::vector<Tensor> tensors;
   std::vector<CoreProgram> programs;  // AICs first, then AIVs, each by index.
   bool warm_l2 = false;               // L2 starts as a run of this same workload leaves it.
   // Known without running the programs, to within a small factor: for limits and progress.
   std::int64_t estimated_instructions = 0;
+  std::shared_ptr<const SourceText> source;  // Programs that have one are checked before they run.
 };
 
 }  // namespace cubesim

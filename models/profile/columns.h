@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "models/base/core.h"
+#include "models/operators/profiled_launch.h"
 #include "models/profile/csv_rows.h"
 
 namespace cubesim::profile {
@@ -30,11 +31,6 @@ enum class Column : std::uint8_t {
   kFixpipeTime,
 };
 inline constexpr std::size_t kColumnCount = 18;
-
-// Why a Matmul's row cannot be imported.
-struct UnusableRow : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 class Columns {
  public:

@@ -1,11 +1,12 @@
-// A profile's Matmuls as measured scenarios for one chip.
+// A profile's operators as measured scenarios for one chip.
 #pragma once
 
 #include "models/profile/profile.h"
+#include "models/scenario/scenario.h"
 
 namespace cubesim {
 
-struct ImportedMatmul {
+struct ImportedOperator {
   Scenario scenario;
   std::int64_t launches = 0;
   Microseconds measured;    // The median of its launches.
@@ -13,12 +14,12 @@ struct ImportedMatmul {
 };
 
 struct Import {
-  std::vector<ImportedMatmul> matmuls;  // Each can be planned, and has a name of its own.
-  std::vector<SkippedRows> skipped;     // With those that the chip cannot run.
+  std::vector<ImportedOperator> operators;  // Each can be planned, and has a name of its own.
+  std::vector<SkippedRows> skipped;         // With those that the chip cannot run.
   std::vector<std::string> warnings;
 };
 
 // Throws InputError if the chip can run none.
-Import import_scenarios(const Profile& profile, const Chip& chip, Confidence confidence);
+Import import_scenarios(const Profile& profile, const Platform& chip, Confidence confidence);
 
 }  // namespace cubesim

@@ -7,13 +7,14 @@
 
 #include "models/input/text.h"
 #include "models/input/utf8_decoder.h"
-#include "models/operators/matmul/profile_row.h"
+#include "models/operators/family.h"
+#include "models/profile/columns.h"
 
 namespace cubesim {
 namespace profile {
 namespace {
 
-constexpr std::size_t kMostMatmuls = 20'000;
+constexpr std::size_t kMostOperators = 20'000;
 constexpr std::size_t kMostReasons = 20;
 constexpr std::string_view kWhichFile =
     "Give op_summary*.csv from msprof, or kernel_details.csv from the PyTorch profiler";
@@ -36,9 +37,37 @@ double median_of(std::vector<double>& values) {
   return values.size() % 2 == 1 ? *upper : (*std::max_element(values.begin(), upper) + *upper) / 2;
 }
 
+// The cells that make a launch distinct, in one spelling.
+std::string launch_identity(const Columns& columns, Cells row) {
+  std::string identity;
+  for (const Column column :
+       {Column::kType, Column::kHf32, Column::kInputShapes, Column::kInputTypes, Column::kInputFormats,
+        Column::kOutputShapes, Column::kOutputTypes, Column::kOutputFormats}) {
+    identity.append(columns.text(row, column)).push_back('\n');
+  }
+  return folded(identity);
+}
+
+const Importer* importer_of(std::string_view type) {
+  for (const Family* family : families()) {
+    if (family->importer && family->importer->claims(type)) return &*family->importer;
+  }
+  return nullptr;
+}
+
+ProfiledLaunch launch_in(const Columns& columns, Cells row) {
+  const auto text = [&](Column column) { return columns.text(row, column); };
+  return {lower_case(text(Column::kType)),
+          {text(Column::kInputShapes), text(Column::kInputTypes), text(Column::kInputFormats)},
+          {text(Column::kOutputShapes), text(Column::kOutputTypes), text(Column::kOutputFormats)},
+          lower_case(text(Column::kHf32)) == "yes",
+          static_cast<std::int64_t>(columns.number(row, Column::kBlocks).value_or(0))};
+}
+
 class Tally {
  public:
-  Tally(std::string file_name, char delimiter) : file_(std::move(file_name)), delimiter_(delimiter) {}
+  Tally(std::string file_name, char delimiter, const Chip& chip)
+      : file_(std::move(file_name)), delimiter_(delimiter), chip_(chip) {}
 
   void take(Cells row, int line) {
     if (!columns_) {
@@ -47,23 +76,23 @@ class Tally {
     }
     const std::string_view type = columns_->text(row, Column::kType);
     const std::string_view label = type.empty() ? last_word(columns_->text(row, Column::kName)) : type;
-    const bool is_matmul = names_a_matmul(label);
+    const bool is_claimed = importer_of(label) != nullptr;
     try {
       const std::optional<double> duration = columns_->number(row, Column::kDuration);
       profile_.total_time += {duration.value_or(0)};
-      if (!is_matmul) profile_.other_rows += duration ? 1 : 0;
-      if (is_matmul) add_launch(*columns_, row, line, duration.value_or(0));
+      if (!is_claimed) profile_.other_rows += duration ? 1 : 0;
+      if (is_claimed) add_launch(*columns_, row, line, duration.value_or(0));
     } catch (const UnusableRow& problem) {
-      if (is_matmul) skip(fmt::format("{}: {}", in_quotes(label), problem.what()), line);
+      if (is_claimed) skip(fmt::format("{}: {}", in_quotes(label), problem.what()), line);
     }
   }
 
   Profile finish() {
-    if (profile_.matmuls.empty()) refuse_empty();
+    if (profile_.operators.empty()) refuse_empty();
     for (std::size_t index = 0; index < times_.size(); ++index) {
       for (std::size_t figure = 0; figure < kTimeColumns.size(); ++figure) {
         std::vector<double>& times = times_[index].at(figure);
-        if (!times.empty()) profile_.matmuls[index].medians.emplace(kTimeColumns.at(figure).second, median_of(times));
+        if (!times.empty()) profile_.operators[index].medians.emplace(kTimeColumns.at(figure).second, median_of(times));
       }
     }
     if (!clock_.empty()) profile_.clock = Gigahertz{median_of(clock_)};
@@ -81,9 +110,9 @@ class Tally {
     }
     if (!columns.fits(row)) throw UnusableRow("the row has more cells than the header");
     const std::size_t index = index_of(columns, row, line, duration);
-    ProfiledMatmul& matmul = profile_.matmuls[index];
-    ++matmul.launches;
-    matmul.total_time += {duration};
+    ProfiledOperator& found = profile_.operators[index];
+    ++found.launches;
+    found.total_time += {duration};
     try {
       add_times(columns, row, duration, index);
     } catch (const UnusableRow&) {  // The launch counts, without the figures that are ambiguous.
@@ -91,16 +120,20 @@ class Tally {
   }
 
   std::size_t index_of(const Columns& columns, Cells row, int line, double duration) {
-    std::string identity = matmul_identity(columns, row);
+    std::string identity = launch_identity(columns, row);
     const auto known = indices_.find(identity);
     if (known != indices_.end() && duration > 0) return known->second;
-    ProfiledMatmul matmul = read_matmul_row(columns, row);
+    const ProfiledLaunch launch = launch_in(columns, row);
+    ProfiledOperator found{repaired_utf8(columns.text(row, Column::kType)),
+                           repaired_utf8(columns.text(row, Column::kName)),
+                           {file_, line},
+                           importer_of(launch.type)->recognise(launch, chip_),
+                           launch.blocks};
     if (duration <= 0) throw UnusableRow("it has no duration");
-    if (indices_.size() == kMostMatmuls)
-      throw UnusableRow(fmt::format("only {} distinct Matmuls are kept", kMostMatmuls));
-    matmul.first_row = {file_, line};
-    matmul.blocks = static_cast<std::int64_t>(columns.number(row, Column::kBlocks).value_or(0));
-    profile_.matmuls.push_back(std::move(matmul));
+    if (indices_.size() == kMostOperators)
+      throw UnusableRow(fmt::format("only {} distinct operators are kept", kMostOperators));
+
+    profile_.operators.push_back(std::move(found));
     times_.emplace_back();
     return indices_.emplace(std::move(identity), indices_.size()).first->second;
   }
@@ -132,8 +165,9 @@ class Tally {
 
   [[noreturn]] void refuse_empty() const {
     if (profile_.skipped.empty()) {
-      throw InputError({file_}, "", fmt::format("there is no Matmul among its {} launches", profile_.other_rows),
-                       "Give the op_summary*.csv or kernel_details.csv of a run that calls MatMul or BatchMatMul; a "
+      throw InputError({file_}, "",
+                       fmt::format("there is no {} among its {} launches", importable_nouns(), profile_.other_rows),
+                       "Give the op_summary*.csv or kernel_details.csv of a run that calls one; a "
                        "kernel launched directly has no shapes there, so write its scenario by hand");
     }
     std::int64_t rows = 0;
@@ -143,15 +177,18 @@ class Tally {
       reasons += "\n  " + skipped_text(skipped);
     }
     if (rows == rows_without_shapes_) {
-      throw InputError({file_}, "", fmt::format("its {} Matmul rows have no shapes", rows), std::string(kWithShapes));
+      throw InputError({file_}, "", fmt::format("its {} {} rows have no shapes", rows, importable_nouns()),
+                       std::string(kWithShapes));
     }
-    throw InputError({file_}, "", fmt::format("none of its {} Matmul rows can be used:{}", rows, reasons),
-                     "Give the op_summary*.csv or kernel_details.csv of a run with MatMul or BatchMatMul, as the "
+    throw InputError({file_}, "",
+                     fmt::format("none of its {} {} rows can be used:{}", rows, importable_nouns(), reasons),
+                     "Give the op_summary*.csv or kernel_details.csv of a run with plain ones, as the "
                      "profiler wrote it");
   }
 
   std::string file_;
   char delimiter_;
+  const Chip& chip_;
   std::optional<Columns> columns_;
   Profile profile_;
   std::unordered_map<std::string, std::size_t> indices_;
@@ -184,12 +221,20 @@ char find_delimiter(const std::string& start, const std::string& file_name) {
 }  // namespace
 }  // namespace profile
 
+std::string importable_nouns(std::string_view ending) {
+  std::vector<std::string> nouns;
+  for (const Family* family : families()) {
+    if (family->importer) nouns.push_back(fmt::format("{}{}", family->importer->noun, ending));
+  }
+  return listed({nouns.begin(), nouns.end()});
+}
+
 std::string skipped_text(const SkippedRows& skipped) {
   return fmt::format("{} line {}: {}", skipped.rows == 1 ? "1 row at" : fmt::format("{} rows from", skipped.rows),
                      skipped.first_row.line, skipped.reason);
 }
 
-Profile read_profile(std::istream& csv, const std::string& file_name) {
+Profile read_profile(std::istream& csv, const std::string& file_name, const Chip& chip) {
   std::optional<Utf8Decoder> decoder;
   const auto next_piece = [&] {
     std::string piece(1 << 16, '\0');
@@ -204,7 +249,7 @@ Profile read_profile(std::istream& csv, const std::string& file_name) {
   std::string piece = next_piece();
   if (piece.starts_with("\uFEFF")) piece.erase(0, 3);
   const char delimiter = profile::find_delimiter(piece, file_name);
-  profile::Tally tally(file_name, delimiter);
+  profile::Tally tally(file_name, delimiter, chip);
   profile::CsvRows rows(delimiter, file_name, [&](profile::Cells row, int line) { tally.take(row, line); });
   for (; !piece.empty(); piece = next_piece()) rows.feed(piece);
   rows.finish();

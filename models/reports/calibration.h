@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "models/chip/chip.h"
+#include "models/operators/platform.h"
 #include "models/reports/validation.h"
 
 namespace cubesim {
@@ -33,7 +33,7 @@ struct LeftOutErrors {
 enum class FitEnd : std::uint8_t { kConverged, kIterations, kTime };
 
 struct Calibration {
-  Chip chip;                                // The chip of most scenarios, with the fitted values.
+  Platform chip;                            // The chip of most scenarios, with the fitted values.
   std::vector<FittedParameter> parameters;  // Those that were free to move.
   Validation before;
   Validation after;

@@ -1,4 +1,4 @@
-// How much of a profiled model's time each of its Matmuls could win back.
+// How much of a profiled model's time each of its operators could win back.
 #pragma once
 
 #include <algorithm>

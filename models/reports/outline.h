@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/reports/result.h"
+#include "models/results/summary.h"
 
 namespace cubesim {
 

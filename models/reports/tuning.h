@@ -1,4 +1,4 @@
-// What a search over tilings and toggles found.
+// What a search found.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@ namespace cubesim {
 
 // A candidate that was simulated.
 struct TuningTrial {
-  std::string label;  // Its tiling and toggles in one line.
+  std::string label;  // How it does the work, in one line.
   Microseconds lower_bound;
   Microseconds duration;
 };

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/scenario/names.h"
+#include "models/operators/keys.h"
 #include "models/scenario/scenario.h"
 
 namespace cubesim {
@@ -14,9 +14,7 @@ namespace cubesim {
 // Two measurements that are closer than this say nothing about which kernel is faster.
 inline constexpr double kOrderThreshold = 0.05;
 
-constexpr std::string_view confidence_text(Confidence confidence) {
-  return scenario_names::name_in(scenario_names::kConfidences, confidence);
-}
+inline std::string confidence_text(Confidence confidence) { return word_for(confidence, kConfidenceNames); }
 
 struct FigureCheck {
   std::string key;  // Of the result's summary.

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "models/chip/chip_reader.h"
 #include "models/input/text.h"
 #include "models/input/yaml_parser.h"
+#include "models/scenario/chip_reader.h"
 #include "models/scenario/overrides.h"
 #include "models/scenario/reader.h"
 #include "models/scenario/spellings.h"
@@ -16,9 +16,6 @@ struct ScenarioDocument::Contents {
 };
 
 namespace {
-
-constexpr const char* kSmallestScenario =
-    "A whole scenario is two lines: `chip: Ascend910B1` and `matmul: {m: 768, n: 2048, k: 6144}`";
 
 ScenarioDocument as_document(Node root) {
   if (root.kind != Node::Kind::kMap) {
@@ -82,10 +79,14 @@ std::vector<Scenario> read_scenarios(const std::string& path) {
   return scenarios;
 }
 
-Scenario parse_scenario(std::string_view text, const std::string& file_name) {
+ScenarioDocument parse_document(std::string_view text, const std::string& file_name) {
   const std::vector<ScenarioDocument> documents = parse_documents(text, file_name);
   if (documents.size() > 1) throw InputError({file_name}, "", "this holds several scenarios", "Give just one");
-  return documents.front().scenario();
+  return documents.front();
+}
+
+Scenario parse_scenario(std::string_view text, const std::string& file_name) {
+  return parse_document(text, file_name).scenario();
 }
 
 }  // namespace cubesim

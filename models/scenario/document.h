@@ -29,6 +29,7 @@ class ScenarioDocument {
 // All of these throw InputError. The path "-" is standard input.
 std::vector<ScenarioDocument> read_documents(const std::string& path);
 std::vector<ScenarioDocument> parse_documents(std::string_view text, const std::string& file_name);
+ScenarioDocument parse_document(std::string_view text, const std::string& file_name);
 std::vector<Scenario> read_scenarios(const std::string& path);
 Scenario parse_scenario(std::string_view text, const std::string& file_name = "scenario.yaml");
 

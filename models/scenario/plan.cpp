@@ -2,31 +2,15 @@
 
 #include <algorithm>
 
-#include "models/operators/copy/copy.h"
-#include "models/operators/kernel/kernel.h"
-#include "models/operators/matmul/matmul.h"
-#include "models/operators/matmul/rules.h"
+#include "models/operators/family.h"
 
 namespace cubesim {
 namespace {
 
-Workload planned_workload(Scenario& scenario, Findings& findings) {
-  if (auto* matmul = std::get_if<MatmulSpec>(&scenario.workload)) {
-    Workload workload = matmul_workload(resolve_matmul(*matmul, scenario.chip, findings));
-    double bytes = 0;
-    for (const Tensor& tensor : workload.tensors)
-      bytes += static_cast<double>(tensor.rows) * static_cast<double>(tensor.pitch().count);
-    check_fits_hbm(bytes, scenario.chip, "matmul", scenario.source);
-    return workload;
-  }
-  if (auto* copy = std::get_if<CopySpec>(&scenario.workload))
-    return copy_workload(*copy, scenario.chip, scenario.source);
-  return compile_kernel(std::get<KernelSpec>(scenario.workload), scenario.chip);
-}
-
-void set_initial_l2(const Scenario& scenario, Workload& workload, Findings& findings) {
+void set_initial_l2(Scenario& scenario, Workload& workload, Findings& findings) {
   workload.warm_l2 = scenario.l2.warm;
-  for (const std::string& name : scenario.l2.tensors) {
+  for (std::string& name : scenario.l2.tensors) {
+    if (!workload.source) name = lower_case(name);  // Only a user's own names have a letter case.
     const auto tensor = std::ranges::find(workload.tensors, name, &Tensor::name);
     if (tensor == workload.tensors.end()) {
       std::string names;
@@ -41,11 +25,22 @@ void set_initial_l2(const Scenario& scenario, Workload& workload, Findings& find
 }  // namespace
 
 Plan plan(const Scenario& scenario) {
-  Plan planned{.scenario = scenario};
+  Plan planned{.scenario = scenario, .warnings = scenario.warnings};
+  planned.warnings.insert(planned.warnings.end(), scenario.chip.warnings.begin(), scenario.chip.warnings.end());
   Findings findings(scenario.source, planned.warnings);
-  planned.workload = planned_workload(planned.scenario, findings);
-  set_initial_l2(scenario, planned.workload, findings);
+  auto [resolved, workload] = scenario.workload->plan(scenario.chip, findings);
+  planned.scenario.workload = std::move(resolved);
+  planned.workload = std::move(workload);
+  set_initial_l2(planned.scenario, planned.workload, findings);
   return planned;
+}
+
+Scenario expanded(const Plan& planned) {
+  Scenario scenario = planned.scenario;
+  if (planned.workload.source) return scenario;
+  scenario.workload = written_out(planned.workload, scenario.source.document);
+  scenario.measured.reset();  // It would not hold for an edited kernel.
+  return scenario;
 }
 
 }  // namespace cubesim

@@ -15,7 +15,10 @@ struct Plan {
   std::vector<std::string> warnings;
 };
 
-// Chooses what was left out, and checks the tiling and the toggles against the chip. Throws InputError.
+// Chooses what was left out, and checks it against the chip. Throws InputError.
 Plan plan(const Scenario& scenario);
+
+// The scenario with its instructions in place of its workload. Throws InputError if they are too many to write out.
+Scenario expanded(const Plan& planned);
 
 }  // namespace cubesim

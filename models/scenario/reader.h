@@ -6,14 +6,10 @@
 
 namespace cubesim {
 
+inline constexpr const char* kSmallestScenario =
+    "A whole scenario is two lines: `chip: Ascend910B1` and `matmul: {m: 768, n: 2048, k: 6144}`";
+
 Scenario read_scenario(const Node& document);
 std::string read_scenario_name(const Field& document);
-
-// The `matmul`, `tiling` and `schedule` sections of the document.
-MatmulSpec read_matmul(const Field& document);
-CopySpec read_copy(const Field& copy);
-
-// Refuses keys that scenario_names::keys_at() does not list for the field, and returns it.
-Field checked_section(const Field& field);
 
 }  // namespace cubesim

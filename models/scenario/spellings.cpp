@@ -5,33 +5,11 @@
 
 #include "models/input/field.h"
 #include "models/input/yaml_parser.h"
-#include "models/scenario/names.h"
+#include "models/operators/family.h"
+#include "models/scenario/keys.h"
 
 namespace cubesim {
 namespace {
-
-constexpr auto kKeySynonyms = std::to_array<Synonym>({
-    {"socVersion", "chip"},
-    {"matmul.batchNum", "batch"},
-    {"matmul.isBias", "bias"},
-    {"matmul.a.isTrans", "transpose"},
-    {"matmul.b.isTrans", "transpose"},
-    {"tiling.usedCoreNum", "cores"},
-    {"tiling.blockDim", "cores"},
-    {"tiling.singleCoreM", "single_core.m"},
-    {"tiling.singleCoreN", "single_core.n"},
-    {"tiling.singleCoreK", "single_core.k"},
-    {"tiling.baseM", "base.m"},
-    {"tiling.baseN", "base.n"},
-    {"tiling.baseK", "base.k"},
-    {"schedule.enableKdimReorderLoad", "k_stagger"},
-    {"schedule.shuffleK", "k_stagger"},
-    {"schedule.enableShuffleK", "k_stagger"},
-    {"schedule.enUnitFlag", "unit_flag"},
-    {"schedule.enableUnitFlag", "unit_flag"},
-    {"schedule.swizzle.swizzleOffset", "offset"},
-    {"schedule.swizzle.swizzleDirection", "direction"},
-});
 
 std::string joined_key(const std::string& path, std::string_view key) {
   return (path.empty() ? "" : path + ".") + std::string(key);
@@ -39,11 +17,13 @@ std::string joined_key(const std::string& path, std::string_view key) {
 
 // The usual name of a key of the map at `path`. It has a dot where the key is one axis of a size.
 std::string usual_child_key(const std::string& path, const std::string& key) {
-  const Names keys = scenario_names::keys_at(path);
+  const Names keys = keys_at(path);
   if (const auto found = std::ranges::find(keys, folded(key), folded); found != keys.end()) return std::string(*found);
-  const std::string whole = joined_key(path, key);
-  const std::string_view usual = usual_name(whole, kKeySynonyms);
-  return usual == whole || key.find('.') != std::string::npos ? key : std::string(usual);
+  for (const Key& known : all_keys()) {
+    if (known.parent() != path) continue;
+    if (const std::string_view usual = usual_name(key, known.spellings); usual != key) return std::string(usual);
+  }
+  return key;
 }
 
 bool holds_an_anchor(const Node& node) { return node.anchored || std::ranges::any_of(node.children, holds_an_anchor); }
@@ -52,7 +32,7 @@ bool is_only_a_holder(const Node& entry) {
   if (entry.key.starts_with("x-") || entry.key.starts_with('.') || entry.key == "$schema") return true;
   // A slip for a real key is refused later, even if it holds an anchor.
   return holds_an_anchor(entry) && usual_child_key("", entry.key) == entry.key &&
-         !nearest_spelling(entry.key, scenario_names::keys_at(""));
+         !nearest_spelling(entry.key, keys_at(""));
 }
 
 void add_once(Node& map, const std::string& name, Node entry) {
@@ -73,7 +53,7 @@ void add_axis(Node& map, const std::string& name, const std::string& axis, Node 
 }  // namespace
 
 void respell_keys(Node& node, const std::string& path) {
-  const Names keys = scenario_names::keys_at(path);
+  const Names keys = keys_at(path);
   if (node.kind != Node::Kind::kMap || keys.empty()) return;
   if (path.empty()) std::erase_if(node.children, is_only_a_holder);
   std::vector<Node> entries = std::move(node.children);
@@ -91,6 +71,18 @@ void respell_keys(Node& node, const std::string& path) {
       return;  // The reader refuses this key, so the rest does not matter.
     }
   }
+}
+
+std::string with_section(std::string_view name) {
+  for (const Family* family : families()) {
+    const Names sections = names_below(family->keys, "");
+    for (auto section = sections.rbegin(); section != sections.rend(); ++section) {
+      std::string key = usual_key(joined_key(std::string(*section), name));
+      const std::string_view rest = std::string_view(key).substr(section->size() + 1);
+      if (std::ranges::count(keys_at(*section), rest.substr(0, rest.find('.'))) > 0) return key;
+    }
+  }
+  return "";
 }
 
 std::string usual_key(std::string_view dotted_key) {

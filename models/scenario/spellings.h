@@ -14,5 +14,7 @@ void respell_keys(Node& node, const std::string& path);
 
 // The same for a dotted key. What it does not know stays as it is.
 std::string usual_key(std::string_view dotted_key);
+// The usual key for one that was typed without a family's section, such as k_stagger. Empty if there is none.
+std::string with_section(std::string_view name);
 
 }  // namespace cubesim

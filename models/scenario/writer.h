@@ -7,6 +7,7 @@
 
 namespace cubesim {
 
+Node scenario_node(Scenario scenario);
 std::string to_yaml(const Scenario& scenario);
 std::string to_json_text(const Scenario& scenario);
 

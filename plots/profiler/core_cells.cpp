@@ -64,7 +64,7 @@ class ProfilerRow {
 
   // In a mixed kernel on A2 and A3 the profiler divides by the task's whole microseconds.
   [[nodiscard]] Microseconds ratio_divisor() const {
-    if (!is_mixed(result_) || is_950(result_)) return in_time(core_.time());
+    if (!is_mixed(result_) || has_second_generation_profiler(result_)) return in_time(core_.time());
     return {std::max(1.0, std::floor(result_.duration().count))};
   }
 
@@ -153,6 +153,8 @@ ProfilerCells profiler_cells(const Result& result, const CoreCounters& core) {
 
 bool is_mixed(const Result& result) { return uses(result, CoreKind::kAic) && uses(result, CoreKind::kAiv); }
 
-bool is_950(const Result& result) { return result.scenario.chip.architecture == "950"; }
+bool has_second_generation_profiler(const Result& result) {
+  return result.scenario.chip.value("profiler_generation") == 2;
+}
 
 }  // namespace cubesim

@@ -15,6 +15,6 @@ using ProfilerCells = std::map<std::string, std::string, std::less<>>;
 ProfilerCells profiler_cells(const Result& result, const CoreCounters& core);
 
 bool is_mixed(const Result& result);
-bool is_950(const Result& result);
+bool has_second_generation_profiler(const Result& result);
 
 }  // namespace cubesim

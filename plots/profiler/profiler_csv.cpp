@@ -67,10 +67,13 @@ std::vector<ProfilerCells> rows_by_block(const Result& result) {
 std::array<std::string, kProfilerCsvNames.size()> profiler_csv_files(const Result& result) {
   const std::vector<ProfilerCells> rows = rows_by_block(result);
   std::string memory_header(kMemoryHeader);
-  if (is_950(result)) memory_header.erase(memory_header.find(kL1ToGmColumns), kL1ToGmColumns.size());
-  return {profiler_file(kOpBasicInfoHeader, {basic_info_cells(result)}),
-          profiler_file(is_950(result) ? kPipeUtilizationHeader950 : kPipeUtilizationHeader, rows),
-          profiler_file(memory_header, rows), profiler_file(is_950(result) ? kL2CacheHeader950 : kL2CacheHeader, rows)};
+  if (has_second_generation_profiler(result))
+    memory_header.erase(memory_header.find(kL1ToGmColumns), kL1ToGmColumns.size());
+  return {
+      profiler_file(kOpBasicInfoHeader, {basic_info_cells(result)}),
+      profiler_file(has_second_generation_profiler(result) ? kPipeUtilizationHeader950 : kPipeUtilizationHeader, rows),
+      profiler_file(memory_header, rows),
+      profiler_file(has_second_generation_profiler(result) ? kL2CacheHeader950 : kL2CacheHeader, rows)};
 }
 
 }  // namespace cubesim

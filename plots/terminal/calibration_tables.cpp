@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "models/chip/chip_file.h"
+#include "models/scenario/chip_file.h"
 #include "plots/text/grid.h"
 #include "plots/text/safe_text.h"
 #include "plots/units_text.h"
@@ -42,7 +42,7 @@ Grid fitted_parameter_grid(const Calibration& calibration) {
 
 Grid every_parameter_grid(const Calibration& calibration) {
   Grid grid{{{"Parameter of " + calibration.chip.name}, {"value", Align::kRight}, {"origin"}, {"fit"}, {"source"}}};
-  for (const Parameter& parameter : calibration.chip.parameters) {
+  for (const Parameter& parameter : calibration.chip.all_parameters()) {
     std::string fit = parameter.fit_range ? "in " + fit_range_text(*parameter.fit_range) : "";
     const auto fitted = std::ranges::find(calibration.parameters, parameter.key, &FittedParameter::key);
     if (fitted != calibration.parameters.end()) {

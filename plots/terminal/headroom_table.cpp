@@ -9,7 +9,7 @@ namespace cubesim {
 
 std::string headroom_text(const HeadroomRanking& ranking, Microseconds profile_time) {
   if (ranking.rows.empty()) return "";
-  Table table({{"Matmul (batch x M x N x K)"},
+  Table table({{"Operator"},
                {"Launches", Align::kRight},
                {"Measured", Align::kRight},
                {"Simulated", Align::kRight},
@@ -27,7 +27,7 @@ std::string headroom_text(const HeadroomRanking& ranking, Microseconds profile_t
   std::string text =
       table.text(2) + fmt::format(
                           "\nAt most {} could be won, {} of the profile's {}: the launches times the gap to the floor\n"
-                          "that the chip's peaks allow. Simulated is with cubesim's own tiling and a cold L2.\n",
+                          "that the chip's peaks allow. Simulated is with cubesim's own choices and a cold L2.\n",
                           to_text(total), percent_text(ratio(total, profile_time)), to_text(profile_time));
   if (ranking.unranked == 0) return text;
   return text + fmt::format("Not ranked: {} more, which take {} together. --top raises the number.\n", ranking.unranked,

@@ -1,4 +1,4 @@
-// A profile's Matmuls, ranked by the time that could be won.
+// A profile's operators, ranked by the time that could be won.
 #pragma once
 
 #include <string>

@@ -4,7 +4,6 @@
 
 #include <sstream>
 
-#include "models/operators/matmul/vendor_code.h"
 #include "plots/text/grid.h"
 #include "plots/text/safe_text.h"
 #include "plots/units_text.h"
@@ -59,13 +58,13 @@ std::string tuning_verdict(const Tuning& tuning, double ratio_error) {
 
 std::string tuning_text(const Tuning& tuning, double ratio_error) {
   const Scenario& winner = tuning.best.front().result.scenario;
-  const auto& spec = std::get<MatmulSpec>(winner.workload);
+
   std::string text =
-      terminal_safe(fmt::format("{}: {} on {}", winner.name, to_text(spec.shape), winner.chip.name)) + "\n\n";
+      terminal_safe(fmt::format("{}: {} on {}", winner.name, winner.workload->headline(), winner.chip.name)) + "\n\n";
   text += terminal_grid(ranking_grid(tuning)) + terminal_grid(changes_grid(tuning)) +
           terminal_grid(candidates_grid(tuning)) + wrapped(tuning_verdict(tuning, ratio_error));
-  text += "\nThe first, in the vendor's names:\n\n";
-  std::istringstream code(vendor_code(spec, winner.chip));
+  std::istringstream code(winner.workload->vendor_code(winner.chip));
+  if (!code.view().empty()) text += "\nThe first, in the vendor's names:\n\n";
   for (std::string line; std::getline(code, line);) text += "  " + line + "\n";
   return text;
 }

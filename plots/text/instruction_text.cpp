@@ -30,12 +30,10 @@ class InstructionDescriber {
     return {fmt::format("LoadData {}", name_of(load.target.buffer)), to_text(load.target.size)};
   }
   InstructionText operator()(const Mmad& mmad) const {
-    return {"Mmad", fmt::format("{} {}", to_text(Mnk{mmad.m, mmad.n, mmad.k}), name_of(mmad.dtype))};
+    return {"Mmad", fmt::format("{}x{}x{} {}", mmad.m, mmad.n, mmad.k, name_of(mmad.dtype))};
   }
   InstructionText operator()(const VectorOp& op) const {
-    constexpr std::array kNames{"Adds", "Muls", "LeakyRelu", "Add", "Mul", "Exp", "Div", "Cast", "Duplicate"};
-    return {kNames[static_cast<std::size_t>(op.function)],
-            fmt::format("{} {}", to_text(op.target.size), name_of(op.dtype))};
+    return {std::string(row_of(op.function).name), fmt::format("{} {}", to_text(op.target.size), name_of(op.dtype))};
   }
   InstructionText operator()(SetFlag flag) const { return {"SET_FLAG", flag_name(flag)}; }
   InstructionText operator()(WaitFlag flag) const { return {"WAIT_FLAG", flag_name(flag)}; }

@@ -9,14 +9,7 @@
 
 namespace cubesim {
 
-struct Fact {
-  std::string label;
-  std::string value;
-
-  bool operator==(const Fact&) const = default;
-};
-
-// The chip, the workload, and for a Matmul its tiling and schedule. The values may hold users' text.
+// The chip, and what the operator says of itself. The values may hold users' text.
 std::vector<Fact> scenario_facts(const Result& result);
 std::vector<Fact> shared_facts(std::span<const Result> results);  // Those that hold for all.
 

@@ -7,12 +7,11 @@
 
 #include "models/chip/chip.h"
 #include "models/isa/workload.h"
-#include "models/scenario/scenario.h"
 
 namespace cubesim {
 
 struct CheckOptions {
-  const KernelSpec* source = nullptr;  // The text that the programs came from, so that reports can quote its lines.
+  const SourceText* source = nullptr;  // The text that the programs came from, so that reports can quote its lines.
   // Past this many instructions only the bounds are checked, and a warning says so.
   std::int64_t max_instructions = 8'000'000;
 };

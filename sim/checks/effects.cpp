@@ -1,6 +1,6 @@
 #include "sim/checks/effects.h"
 
-#include "models/operators/kernel/calls.h"
+#include "models/isa/calls.h"
 
 namespace cubesim::checks {
 namespace {

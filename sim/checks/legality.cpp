@@ -1,7 +1,7 @@
 // The rules that one instruction can break on its own.
 #include <fmt/core.h>
 
-#include "models/operators/kernel/calls.h"
+#include "models/isa/calls.h"
 #include "sim/checks/effects.h"
 
 namespace cubesim::checks {
@@ -39,7 +39,7 @@ class Legality {
   Problem operator()(const Fixpipe& fixpipe) const { return drained(fixpipe.source); }
   Problem operator()(const FixpipeToUb& fixpipe) const {
     if (fixpipe.target.buffer != Buffer::kUb) return "writes to GM or to UB";
-    if (!chip_.has_l0c_to_ub) return fmt::format("has no path from L0C to UB on {}", chip_.name);
+    if (!chip_.can_move(Buffer::kL0C, Buffer::kUb)) return fmt::format("has no path from L0C to UB on {}", chip_.name);
     return drained(fixpipe.source);
   }
   Problem operator()(const VectorOp& op) const {

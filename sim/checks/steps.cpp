@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "models/operators/kernel/calls.h"
+#include "models/isa/calls.h"
 #include "sim/checks/wording.h"
 
 namespace cubesim::checks {

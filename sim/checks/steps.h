@@ -50,7 +50,7 @@ struct Access {
 
 struct Steps {
   const Workload& workload;
-  const KernelSpec* source = nullptr;
+  const SourceText* source = nullptr;
   std::vector<Step> all;
   std::vector<StepId> core_starts;  // With one more for the end.
   std::vector<Access> accesses;

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kLinesListed = 8;
 constexpr std::size_t kLongestQuote = 100;
 
-std::string source_line(const KernelSpec& source, int line) {
+std::string source_line(const SourceText& source, int line) {
   std::string_view rest = source.text;
   for (int at = std::max(source.start.line, 1); at < line && !rest.empty(); ++at) {
     rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "sim/machine/interconnect.h"
 #include "sim/memory/memory.h"
@@ -13,6 +14,7 @@ struct Fabric {
   const Chip& chip;
   const MachineTiming& timing;
   const Workload& workload;
+  std::span<const TensorId> placed;  // Each of the workload's tensors, as the memory numbers it.
   Engine& engine;
   Memory& memory;
   Interconnect& interconnect;

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "sim/machine/replay_on.h"
 #include "sim/machine/scalar_unit.h"
-#include "sim/memory/run_memory.h"
 
 namespace cubesim {
 namespace {
@@ -13,12 +11,13 @@ namespace {
 // One launch of a kernel.
 class Task {
  public:
-  Task(Memory& memory, const Chip& chip, const Workload& workload, const RunOptions& options)
+  Task(Memory& memory, const Chip& chip, const MachineTiming& timing, const Workload& workload,
+       std::span<const TensorId> placed, const RunOptions& options)
       : workload_(workload),
         options_(options),
-        timing_(timing_of(chip)),
+        timing_(timing),
         interconnect_(workload, engine_),
-        fabric_{chip, timing_, workload, engine_, memory, interconnect_, path_, options.observer} {
+        fabric_{chip, timing_, workload, placed, engine_, memory, interconnect_, path_, options.observer} {
     memory.restart(options.observer);
     for (const CoreProgram& program : workload.programs) {
       cores_.emplace_back(fabric_, static_cast<int>(cores_.size()), program.core, fold_path_);
@@ -60,7 +59,7 @@ class Task {
 
   const Workload& workload_;
   const RunOptions& options_;
-  MachineTiming timing_;
+  const MachineTiming& timing_;
   Engine engine_;
   PathGraph path_;
   Interconnect interconnect_;
@@ -71,18 +70,30 @@ class Task {
 
 }  // namespace
 
-RunCounters replay_on(Memory& memory, const Chip& chip, const Workload& workload, const RunOptions& options) {
-  if (!workload.warm_l2) return Task(memory, chip, workload, options).run();
+Device::Device(const Chip& chip, MemoryModel model)
+    : chip_(chip), timing_(timing_of(chip)), memory_(model(timing_.memory)) {}
+
+TensorId Device::allocate(const Tensor& tensor) {
+  memory_->add_tensor(tensor);
+  return tensors_++;
+}
+
+RunCounters Device::launch(const Workload& workload, std::span<const TensorId> placed, const RunOptions& options) {
+  return Task(*memory_, chip_, timing_, workload, placed, options).run();
+}
+
+RunCounters replay(const Chip& chip, const Workload& workload, const RunOptions& options, MemoryModel model) {
+  Device device(chip, model);
+  std::vector<TensorId> placed;
+  placed.reserve(workload.tensors.size());
+  for (const Tensor& tensor : workload.tensors) placed.push_back(device.allocate(tensor));
+  if (!workload.warm_l2) return device.launch(workload, placed, options);
   const auto half = [&](double before) -> std::function<void(double)> {
     if (!options.progress) return nullptr;
     return [&options, before](double done) { options.progress(before + done / 2); };
   };
-  Task(memory, chip, workload, {.progress = half(0)}).run();
-  return Task(memory, chip, workload, {.observer = options.observer, .progress = half(0.5)}).run();
-}
-
-RunCounters replay(const Chip& chip, const Workload& workload, const RunOptions& options) {
-  return replay_on(*make_run_memory(timing_of(chip).memory, workload.tensors), chip, workload, options);
+  device.launch(workload, placed, {.progress = half(0)});
+  return device.launch(workload, placed, {.observer = options.observer, .progress = half(0.5)});
 }
 
 }  // namespace cubesim

@@ -163,6 +163,7 @@ bool PipeUnit::submit(PipeOp& op) {
   Transfer transfer = transfers_.pop();
   transfer.ready = gate_.time;
   in_flight_.push({transfer.region.tensor, earliest_end});
+  transfer.region.tensor = fabric_.placed[transfer.region.tensor];
   port_->submit(transfer);
   ++handed_over_;
   return true;

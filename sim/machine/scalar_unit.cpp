@@ -174,7 +174,7 @@ void ScalarUnit::emit(const CopyOut& copy) {
 
 void ScalarUnit::emit(const LoadData& load) {
   core_.counters.l1_read += load.target.size;
-  issue_work(Pipe::kMte1, {}, load, load.target.size / fabric_.timing.load_rate[load.target.buffer]);
+  issue_work(Pipe::kMte1, {}, load, load.target.size / fabric_.chip.move_rate[Buffer::kL1][load.target.buffer]);
 }
 
 void ScalarUnit::emit(const Mmad& mmad) {
@@ -193,11 +193,12 @@ void ScalarUnit::emit(const Fixpipe& fixpipe) {
 }
 
 void ScalarUnit::emit(const FixpipeToUb& fixpipe) {
-  if (!fabric_.chip.has_l0c_to_ub) fault("it has no path from L0C to UB");
-  issue_work(Pipe::kFix, {.unit_flag = fixpipe.unit_flag}, fixpipe, fixpipe.target.size / fabric_.timing.l0c_to_ub);
+  if (!fabric_.chip.can_move(Buffer::kL0C, Buffer::kUb)) fault("it has no path from L0C to UB");
+  issue_work(Pipe::kFix, {.unit_flag = fixpipe.unit_flag}, fixpipe,
+             fixpipe.target.size / fabric_.chip.move_rate[Buffer::kL0C][Buffer::kUb]);
 }
 
-void ScalarUnit::emit(const VectorOp& op) { issue_work(Pipe::kVector, {}, op, vector_cycles(fabric_.timing, op)); }
+void ScalarUnit::emit(const VectorOp& op) { issue_work(Pipe::kVector, {}, op, vector_cycles(fabric_.chip, op)); }
 
 void ScalarUnit::emit(SetFlag flag) {
   check_id(flag.id, kFlagIds);
@@ -289,7 +290,8 @@ Cycles ScalarUnit::receive(const Signal& signal, SignalEvent::Kind kind, Cycles 
   return start;
 }
 
-void ScalarUnit::access_gm(const GmRegion& region, Access access) {
+void ScalarUnit::access_gm(GmRegion region, Access access) {
+  region.tensor = fabric_.placed[region.tensor];
   port_.submit({region, access, false, &fabric_.timing.gm_to_l1, now_.time});
   block_until(Blocker::kOwnPipes, "GM", [&] { return !port_.finished.empty(); });
   spend(port_.finished.pop().end - now_.time, Cause::kMessages);

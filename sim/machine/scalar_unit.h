@@ -57,7 +57,7 @@ class ScalarUnit final : public InstructionSink {
   void wait_for_slot(PipeUnit& pipe);
   void wait_for_pipes();
   Cycles receive(const Signal& signal, SignalEvent::Kind kind, Cycles latency);  // Returns when the wait began.
-  void access_gm(const GmRegion& region, Access access);
+  void access_gm(GmRegion region, Access access);
   void advance_pipes();
   void yield_to_others(Blocker blocker, const char* what);
   void check_region(const GmRegion& region) const;

@@ -14,15 +14,13 @@ int count_lines(LineMask lines) {
 
 }  // namespace
 
-L2Cache::L2Cache(const MemoryTiming& timing, const std::vector<Tensor>& tensors)
-    : capacity_lines_(timing.l2_size.count / kLineBytes.count), fills_whole_lines_(timing.fills_whole_lines) {
-  for (const Tensor& tensor : tensors) {
-    const StripeLayout stripes(tensor);
-    tensors_.push_back({stripes, std::vector<Stripe*>(static_cast<std::size_t>(stripes.stripes()))});
-  }
-  for (std::size_t id = 0; id < tensors.size(); ++id) {
-    if (tensors[id].starts_in_l2 && !tensors[id].bypasses_l2) preload(static_cast<TensorId>(id));
-  }
+L2Cache::L2Cache(const MemoryTiming& timing)
+    : capacity_lines_(timing.l2_size.count / kLineBytes.count), fills_whole_lines_(timing.fills_whole_lines) {}
+
+void L2Cache::add_tensor(const Tensor& tensor) {
+  const StripeLayout stripes(tensor);
+  tensors_.push_back({stripes, std::vector<Stripe*>(static_cast<std::size_t>(stripes.stripes()))});
+  if (tensor.starts_in_l2 && !tensor.bypasses_l2) preload(static_cast<TensorId>(tensors_.size() - 1));
 }
 
 void L2Cache::preload(TensorId tensor) {

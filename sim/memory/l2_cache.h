@@ -31,7 +31,8 @@ struct L2Outcome {
 // Fully associative and write-back. The least recently used stripe is evicted first.
 class L2Cache {
  public:
-  L2Cache(const MemoryTiming& timing, const std::vector<Tensor>& tensors);
+  explicit L2Cache(const MemoryTiming& timing);
+  void add_tensor(const Tensor& tensor);
 
   [[nodiscard]] const StripeLayout& layout(TensorId tensor) const { return tensors_[tensor].layout; }
   [[nodiscard]] const Stripe* find(TensorId tensor, std::int64_t stripe) const {

@@ -51,6 +51,8 @@ class Port {
 class Memory {
  public:
   virtual ~Memory() = default;
+  // Between launches. Tensors are numbered in the order in which they are added.
+  virtual void add_tensor(const Tensor& tensor) = 0;
   // Drops all ports and counts and puts the clock back to zero. L2 keeps its lines.
   virtual void restart(Observer* observer) = 0;
   virtual Port& open_port(Requester requester) = 0;

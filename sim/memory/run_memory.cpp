@@ -146,8 +146,9 @@ class RunPort final : public Port {
 
 class RunMemory final : public Memory {
  public:
-  RunMemory(const MemoryTiming& timing, const std::vector<Tensor>& tensors)
-      : timing_(timing), uncore_(timing, tensors) {}
+  explicit RunMemory(const MemoryTiming& timing) : timing_(timing), uncore_(timing) {}
+
+  void add_tensor(const Tensor& tensor) override { uncore_.add_tensor(tensor); }
 
   void restart(Observer* observer) override {
     ports_.clear();
@@ -177,8 +178,6 @@ class RunMemory final : public Memory {
 
 }  // namespace
 
-std::unique_ptr<Memory> make_run_memory(const MemoryTiming& timing, const std::vector<Tensor>& tensors) {
-  return std::make_unique<RunMemory>(timing, tensors);
-}
+std::unique_ptr<Memory> make_run_memory(const MemoryTiming& timing) { return std::make_unique<RunMemory>(timing); }
 
 }  // namespace cubesim

@@ -7,6 +7,6 @@
 
 namespace cubesim {
 
-std::unique_ptr<Memory> make_run_memory(const MemoryTiming& timing, const std::vector<Tensor>& tensors);
+std::unique_ptr<Memory> make_run_memory(const MemoryTiming& timing);
 
 }  // namespace cubesim

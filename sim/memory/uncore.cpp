@@ -40,13 +40,16 @@ void count_outcome(L2Counts& counts, const L2Outcome& outcome, Access access, bo
 
 }  // namespace
 
-Uncore::Uncore(const MemoryTiming& timing, const std::vector<Tensor>& tensors)
+Uncore::Uncore(const MemoryTiming& timing)
     : timing_(timing),
-      cache_(timing, tensors),
+      cache_(timing),
       l2_reads_(timing.l2_read, timing.l2_queueing),
       l2_writes_(timing.l2_write, timing.l2_queueing),
-      hbm_(timing.hbm, timing.hbm_queueing) {
-  for (const Tensor& tensor : tensors) bypasses_.push_back(static_cast<char>(tensor.bypasses_l2));
+      hbm_(timing.hbm, timing.hbm_queueing) {}
+
+void Uncore::add_tensor(const Tensor& tensor) {
+  cache_.add_tensor(tensor);
+  bypasses_.push_back(static_cast<char>(tensor.bypasses_l2));
 }
 
 void Uncore::restart(Observer* observer) {

@@ -8,7 +8,8 @@ namespace cubesim {
 
 class Uncore {
  public:
-  Uncore(const MemoryTiming& timing, const std::vector<Tensor>& tensors);
+  explicit Uncore(const MemoryTiming& timing);
+  void add_tensor(const Tensor& tensor);
 
   struct Reply {
     RunTimes arrival;

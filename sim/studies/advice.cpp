@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "models/operators/matmul/advice.h"
 #include "sim/studies/batch.h"
 #include "sim/studies/peak_time.h"
 #include "sim/trust/record.h"
@@ -13,11 +12,11 @@ namespace {
 
 constexpr double kGainWorthCombining = 0.005;
 
-using Gainers = std::multimap<double, ToggleChange, std::greater<>>;
+using Gainers = std::multimap<double, Change, std::greater<>>;
 
 std::string key_of_setting(const std::string& setting) { return setting.substr(0, setting.find('=')); }
 
-std::vector<RunOutline> simulate_changes(const ScenarioDocument& document, const std::vector<ToggleChange>& changes,
+std::vector<RunOutline> simulate_changes(const ScenarioDocument& document, const std::vector<Change>& changes,
                                          const PoolOptions& options) {
   const Job job = [&](std::size_t index) {
     ScenarioDocument changed = document;
@@ -30,7 +29,7 @@ std::vector<RunOutline> simulate_changes(const ScenarioDocument& document, const
   return outlines_of(run_jobs(changes.size(), job, options));
 }
 
-ToggleTrial trial_of(const ToggleChange& change, const Summary& summary, const Result& baseline) {
+ToggleTrial trial_of(const Change& change, const Summary& summary, const Result& baseline) {
   const Microseconds duration{summary["task_duration_us"]};
   return {change.meaning, change.settings, duration, 1 - ratio(duration, baseline.duration()), summary.bound};
 }
@@ -40,7 +39,7 @@ std::optional<ToggleTrial> combined_trial(const Gainers& gainers, const Scenario
                                           const Result& baseline, const PoolOptions& options) {
   std::optional<ToggleTrial> best;
   for (const auto& [gain, change] : gainers) {
-    ToggleChange more{"Several together", best ? best->settings : gainers.begin()->second.settings};
+    Change more{"Several together", best ? best->settings : gainers.begin()->second.settings};
     if (std::ranges::find_first_of(more.settings, change.settings, {}, key_of_setting, key_of_setting) !=
         more.settings.end())
       continue;
@@ -58,7 +57,7 @@ std::optional<ToggleTrial> combined_trial(const Gainers& gainers, const Scenario
 Advice advise(const ScenarioDocument& document, const Result& baseline, const PoolOptions& options) {
   const PeakTime peak = peak_time(baseline);
   Advice advice{baseline.duration(), peak.time, peak.limit, validated_record().ratio_error()};
-  const std::vector<ToggleChange> changes = toggle_changes(baseline.scenario);
+  const std::vector<Change> changes = baseline.scenario.workload->changes_worth_trying(baseline.scenario.chip);
   const std::vector<RunOutline> runs = simulate_changes(document, changes, options);
   Gainers gainers;
   for (std::size_t i = 0; i < changes.size(); ++i) {

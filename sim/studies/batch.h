@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/reports/outline.h"
+#include "models/scenario/scenario.h"
 #include "sim/studies/worker_pool.h"
 
 namespace cubesim {

@@ -7,7 +7,7 @@
 #include "models/input/spelling.h"
 #include "models/input/text.h"
 #include "models/input/value_list.h"
-#include "models/scenario/names.h"
+#include "models/scenario/keys.h"
 #include "models/scenario/spellings.h"
 #include "models/scenario/writer.h"
 
@@ -19,7 +19,7 @@ constexpr const char* kToggleFlag = "--toggle";
 std::string toggle_key(const std::string& label) {
   std::string key = usual_key(label);
   const std::string section = key.substr(0, key.find('.'));
-  return std::ranges::count(scenario_names::keys_at(""), section) > 0 ? key : usual_key("schedule." + label);
+  return std::ranges::count(keys_at(""), section) > 0 || with_section(label).empty() ? key : with_section(label);
 }
 
 Toggle parse_toggle(const std::string& text) {
@@ -65,8 +65,9 @@ std::optional<Scenario> scenario_as_written(const ScenarioDocument& document) {
 
 void check_is_a_switch(const ScenarioDocument& document, const Toggle& toggle) {
   if (toggle.values != decltype(toggle.values){"false", "true"}) return;
-  const std::optional<Scenario> written = scenario_as_written(document);
-  if (!written || !std::holds_alternative<MatmulSpec>(written->workload)) return;
+  const Key* key = find_key(toggle.key);
+  if (!scenario_as_written(document) || (key != nullptr && std::ranges::count(key->binding.form.words, "true") > 0))
+    return;
   if (scenario_as_written(document.with(toggle.key, "true", kToggleFlag))) return;
   throw InputError({kToggleFlag}, toggle.key, "this key is not one that is off or on",
                    fmt::format("Give its values, as in --toggle {}=V1,V2", toggle.label));

@@ -16,8 +16,8 @@ struct Toggle {
   std::vector<std::optional<std::string>> values;
 };
 
-// KEY is off and then on, KEY=V is as written and then V, and KEY=V1,V2,... is each in turn. A key without a dot may be
-// one of `schedule`. Throws InputError.
+// KEY is off and then on, KEY=V is as written and then V, and KEY=V1,V2,... is each in turn. A key may leave out its
+// section. Throws InputError.
 std::vector<Toggle> parse_toggles(const std::vector<std::string>& texts);
 
 // Every combination of the toggles' values, the baseline first, each named for its values. Throws InputError.

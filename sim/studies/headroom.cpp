@@ -18,11 +18,11 @@ std::string simulate_for_headroom(const Scenario& scenario) {
 
 }  // namespace
 
-HeadroomRanking rank_headroom(const std::vector<ImportedMatmul>& matmuls, std::size_t count,
+HeadroomRanking rank_headroom(const std::vector<ImportedOperator>& operators, std::size_t count,
                               const PoolOptions& options) {
-  std::vector<const ImportedMatmul*> longest;
-  longest.reserve(matmuls.size());
-  for (const ImportedMatmul& matmul : matmuls) longest.push_back(&matmul);
+  std::vector<const ImportedOperator*> longest;
+  longest.reserve(operators.size());
+  for (const ImportedOperator& found : operators) longest.push_back(&found);
   std::stable_sort(longest.begin(), longest.end(),
                    [](const auto* a, const auto* b) { return a->total_time > b->total_time; });
   count = std::min(count, longest.size());
@@ -32,12 +32,12 @@ HeadroomRanking rank_headroom(const std::vector<ImportedMatmul>& matmuls, std::s
   const std::vector<JobOutcome> outcomes = run_jobs(
       count, [&](std::size_t index) { return simulate_for_headroom(longest[index]->scenario); }, options);
   for (std::size_t index = 0; index < count; ++index) {
-    const ImportedMatmul& matmul = *longest[index];
+    const ImportedOperator& found = *longest[index];
     if (!outcomes[index].done()) {
-      ranking.failures.push_back(matmul.scenario.name + " is not ranked: " + outcomes[index].reason);
+      ranking.failures.push_back(found.scenario.name + " is not ranked: " + outcomes[index].reason);
       continue;
     }
-    Headroom& row = ranking.rows.emplace_back(Headroom{matmul.scenario.name, matmul.launches, matmul.measured});
+    Headroom& row = ranking.rows.emplace_back(Headroom{found.scenario.name, found.launches, found.measured});
     std::istringstream(outcomes[index].bytes) >> row.simulated.count >> row.floor.count >> row.floor_limit;
   }
   std::stable_sort(ranking.rows.begin(), ranking.rows.end(),

@@ -1,4 +1,4 @@
-// Ranks a profile's Matmuls by the time that could be won.
+// Ranks a profile's operators by the time that could be won.
 #pragma once
 
 #include "models/profile/import.h"
@@ -8,7 +8,7 @@
 namespace cubesim {
 
 // Simulates the `count` that take the most time, since none can win more than it takes.
-HeadroomRanking rank_headroom(const std::vector<ImportedMatmul>& matmuls, std::size_t count,
+HeadroomRanking rank_headroom(const std::vector<ImportedOperator>& operators, std::size_t count,
                               const PoolOptions& options = {});
 
 }  // namespace cubesim

@@ -19,9 +19,7 @@ class UnhinderedCore final : public InstructionSink {
     issue(Pipe::kMte2, copy.target.buffer == Buffer::kL1 ? copy.source.size() / chip_.gm_to_l1_peak : Cycles{});
   }
   void emit(const LoadData& load) override {
-    const Buffer target = load.target.buffer;
-    const BytesPerCycle rate = target == Buffer::kL0A ? chip_.l1_to_l0a : chip_.l1_to_l0b;
-    issue(Pipe::kMte1, target == Buffer::kBiasTable ? Cycles{} : load.target.size / rate);
+    issue(Pipe::kMte1, load.target.size / chip_.move_rate[Buffer::kL1][load.target.buffer]);
   }
   void emit(const Mmad& mmad) override { issue(Pipe::kM, mmad_cycles(chip_, mmad.dtype, mmad.m, mmad.n, mmad.k)); }
   void emit(const CopyOut& /*copy*/) override { issue(); }
@@ -51,13 +49,12 @@ class UnhinderedCore final : public InstructionSink {
 
 }  // namespace
 
-// A Matmul reads all of A and B. What other workloads read is not known without following them.
 Cycles hbm_lower_bound(const Plan& planned) {
-  if (!std::holds_alternative<MatmulSpec>(planned.scenario.workload)) return {};
+  const Demand demand = planned.scenario.workload->demand(planned.scenario.chip);
   Bytes inputs;
   Bytes cached;
   for (const Tensor& tensor : planned.workload.tensors) {
-    if (tensor.name != "a" && tensor.name != "b") continue;
+    if (std::ranges::count(demand.inputs, tensor.name) == 0) continue;
     inputs += tensor.size();
     if (tensor.starts_in_l2 || planned.workload.warm_l2) cached += tensor.size();
   }
@@ -76,25 +73,6 @@ Cycles lower_bound(const Plan& planned) {
     read += core.read();
   }
   return std::max({busiest, read / chip.l2_peak, hbm_lower_bound(planned)});
-}
-
-Cycles split_lower_bound(const MatmulJob& job, const Chip& chip) {
-  const TilingProblem& problem = job.problem;
-  const CubeTiling& tiling = job.tiling;
-  const auto time_for = [&](const Mnk& size, double times) {
-    const Mnk& base = tiling.base;
-    const double steps = static_cast<double>(ceil_div(size.m, base.m) * ceil_div(size.n, base.n)) *
-                         static_cast<double>(ceil_div(size.k, base.k));
-    const Cycles cube = mmad_cycles(chip, problem.dtype(), size.m, size.n, size.k);
-    return std::max(cube, job.costs.per_step * steps) * times;
-  };
-  // Some core has at least an even share of all the work, and of the first round's blocks that are not cut short.
-  const Mnk round = problem.round_shape();
-  const Mnk& block = tiling.block;
-  const std::int64_t full_blocks = problem.batch * (round.m / block.m) * (round.n / block.n) * (round.k / block.k);
-  return job.costs.start_up +
-         std::max(time_for(problem.shape, static_cast<double>(problem.batch) / static_cast<double>(tiling.cores)),
-                  time_for(block, static_cast<double>(ceil_div(full_blocks, tiling.cores))));
 }
 
 }  // namespace cubesim

@@ -5,36 +5,32 @@
 namespace cubesim {
 namespace {
 
-Cycles least_cube_work(const Result& result) {
-  if (const auto* matmul = std::get_if<MatmulSpec>(&result.scenario.workload)) {
-    const Mnk& shape = matmul->shape;
-    return mmad_cycles(result.scenario.chip, matmul->a.dtype, shape.m, shape.n, shape.k) *
-           static_cast<double>(matmul->batch);
-  }
+Cycles least_cube_work(const Result& result, const Demand& demand) {
+  if (demand.cube_work) return *demand.cube_work;
   Cycles work;
   for (const CoreCounters& core : result.counters.cores) work += core.cube_work;
   return work;
 }
 
-// Each input once, and the part of C that cannot stay in L2. The run's own traffic is less when L2 starts warm.
-Bytes least_hbm_traffic(const Result& result) {
-  const bool matmul = std::holds_alternative<MatmulSpec>(result.scenario.workload);
+// Each input once, and the part of the outputs that cannot stay in L2. The run's own traffic is less when L2 starts
+// warm.
+Bytes least_hbm_traffic(const Result& result, const Demand& demand) {
   Bytes inputs;
-  Bytes spilled;
+  Bytes outputs;
   for (const Tensor& tensor : result.tensors) {
-    if (matmul && tensor.name == "c") {
-      spilled = std::max(0_B, tensor.size() - result.scenario.chip.l2_size);
-    } else if (!matmul || tensor.name == "a" || tensor.name == "b") {
+    if (std::ranges::count(demand.outputs, tensor.name) > 0) {
+      outputs += tensor.size();
+    } else if (demand.inputs.empty() || std::ranges::count(demand.inputs, tensor.name) > 0) {
       inputs += tensor.size();
     }
   }
+  const Bytes spilled = std::max(0_B, outputs - result.scenario.chip.l2_size);
   return std::min(inputs, result.counters.hbm_read) + std::min(spilled, result.counters.hbm_written);
 }
 
-// A Matmul's reads depend on its tiling, but those of a copy are the job itself.
-Bytes least_l2_traffic(const Result& result) {
+Bytes least_l2_traffic(const Result& result, const Demand& demand) {
   Bytes read;
-  if (std::holds_alternative<CopySpec>(result.scenario.workload)) {
+  if (demand.reads_are_fixed) {
     for (const CoreCounters& core : result.counters.cores) read += core.gm_read;
   }
   return read;
@@ -44,10 +40,11 @@ Bytes least_l2_traffic(const Result& result) {
 
 PeakTime peak_time(const Result& result) {
   const Chip& chip = result.scenario.chip;
+  const Demand demand = result.scenario.workload->demand(chip);
   return std::ranges::max(
-      std::array{PeakTime{least_cube_work(result) / static_cast<double>(chip.aics) / chip.clock, "cube"},
-                 PeakTime{least_hbm_traffic(result) / chip.hbm_peak / chip.clock, "HBM"},
-                 PeakTime{least_l2_traffic(result) / chip.l2_peak / chip.clock, "L2"}},
+      std::array{PeakTime{least_cube_work(result, demand) / static_cast<double>(chip.aics) / chip.clock, "cube"},
+                 PeakTime{least_hbm_traffic(result, demand) / chip.hbm_peak / chip.clock, "HBM"},
+                 PeakTime{least_l2_traffic(result, demand) / chip.l2_peak / chip.clock, "L2"}},
       {}, &PeakTime::time);
 }
 

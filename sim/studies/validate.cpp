@@ -43,7 +43,7 @@ std::vector<ErrorStatistics> statistics_by_confidence(const std::vector<Scenario
   std::vector<ErrorStatistics> rows;
   rows.reserve(errors.size());
   for (const auto& [confidence, values] : errors) {
-    rows.push_back(error_statistics(std::string(confidence_text(confidence)), values));
+    rows.push_back(error_statistics(confidence_text(confidence), values));
   }
   return rows;
 }

@@ -7,10 +7,21 @@
 #include "models/input/numbers.h"
 #include "models/input/spelling.h"
 #include "models/scenario/plan.h"
-#include "sim/trust/traits.h"
 #include "validated_text.h"
 
 namespace cubesim {
+namespace {
+
+// The things about a resolved scenario that bring a part of the model into play.
+std::vector<std::string> traits_of(const Scenario& scenario) {
+  const bool what_if = std::ranges::count(scenario.chip.all_parameters(), Origin::kUser, &Parameter::origin) > 0;
+  std::vector<std::string> traits = scenario.workload->traits();
+  traits.insert(traits.begin(), what_if ? "a chip with changed parameters" : "the " + scenario.chip.base);
+  if (scenario.l2.warm || !scenario.l2.tensors.empty()) traits.emplace_back("a warm L2");
+  return traits;
+}
+
+}  // namespace
 
 double ValidationRecord::ratio_error() const {
   const auto found = mean_errors.find("ratios");

@@ -122,7 +122,7 @@ TEST_F(CommandLine, BadUsageEndsWithStatusTwoAndARemedy) {
       {"run small.yaml --trace-limit 5", "Add --trace"},
       {"run pair.yaml --only secnd", "Did you mean second?"},
       {"compare small.yaml", "--toggle"},
-      {"compare small.yaml --toggle k_stager", "Did you mean k_stagger?"},
+      {"compare small.yaml --toggle k_stager", "Did you mean schedule.k_stagger?"},
       {"compare small.yaml --toggle mode", "mode=V1,V2"},
       {"chips 910B1 910B2", "one too many"},
       {"run /dev/zero", "CUBESIM_MAX_FILE_MIB"},

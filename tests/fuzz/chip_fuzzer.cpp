@@ -1,6 +1,7 @@
-#include "models/chip/chip_reader.h"
 #include "models/input/yaml_parser.h"
+#include "models/scenario/chip_reader.h"
 #include "tests/fuzz/harness.h"
+#include "tests/support/operators.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   return cubesim::fuzz_reader(data, size, [](std::string_view text) {
@@ -8,7 +9,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       cubesim::Field::Places places;
       cubesim::exercise({.name = "fuzz",
                          .chip = cubesim::read_chip(cubesim::Field(root, "chip", places)),
-                         .workload = cubesim::MatmulSpec{.shape = {700, 2000, 3000}, .bias = cubesim::DType::kFp32}});
+                         .workload = cubesim::operator_for(
+                             cubesim::MatmulSpec{.shape = {700, 2000, 3000}, .bias = cubesim::DType::kFp32})});
     }
   });
 }

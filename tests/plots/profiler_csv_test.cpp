@@ -80,7 +80,7 @@ TEST(ProfilerCsv, AMixedKernelHasThreeRowsABlockAndIsDividedByWholeMicroseconds)
 
 TEST(ProfilerCsv, The950HasItsOwnColumnsAndDivisor) {
   Result result = mixed_round_result();
-  result.scenario.chip.architecture = "950";
+  result.scenario.chip = result.scenario.chip.with("profiler_generation", 2);
   EXPECT_EQ(profiler_rows(result, "PipeUtilization.csv").at(0).at("aic_cube_ratio"), "0.500000");
   EXPECT_EQ(profiler_rows(result, "L2Cache.csv").at(0).at("aic_read_close_hit"), "303");
   EXPECT_FALSE(profiler_rows(result, "Memory.csv").at(0).contains("L1_to_GM_datas(KB)(estimate)"));

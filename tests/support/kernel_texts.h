@@ -5,10 +5,11 @@
 
 #include "models/chip/catalog.h"
 #include "models/operators/kernel/kernel.h"
+#include "tests/support/operators.h"
 
 namespace cubesim {
 
-inline KernelSpec kernel_spec(const std::string& text) { return {text, {"k", 1, 1}}; }
+inline KernelSpec kernel_spec(const std::string& text) { return {{text, {"k", 1, 1}}}; }
 
 inline Workload compiled(const std::string& text, const Chip& chip = builtin_chip("910B1")) {
   return compile_kernel(kernel_spec(text), chip);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "models/reports/outline.h"
+#include "models/scenario/scenario.h"
 
 namespace cubesim {
 

@@ -4,6 +4,8 @@
 
 #include "models/blocks/tiling/cube_tiling.h"
 #include "models/chip/catalog.h"
+#include "models/operators/matmul/rules.h"
+#include "tests/support/operators.h"
 
 namespace cubesim {
 namespace {
@@ -23,12 +25,12 @@ class MatmulDice {
   }
 
   Scenario scenario(const Schedule& kind) {
-    static const std::array chips{builtin_chip("Ascend910B1"), builtin_chip("Ascend950PR")};
+    static const std::array chips{builtin_platform("Ascend910B1"), builtin_platform("Ascend950PR")};
     Scenario drawn{.name = "random", .chip = chips[one_in(3) ? 1 : 0]};
     MatmulSpec spec = product(drawn.chip);
     spec.schedule = schedule(kind);
     spec.tiling = tiling(tiling_problem(spec, drawn.chip), kind);
-    drawn.workload = spec;
+    drawn.workload = operator_for(spec);
     return drawn;
   }
 
@@ -49,7 +51,7 @@ class MatmulDice {
     return {round_up(size.m, granule.m), round_up(size.n, granule.n), round_up(size.k, granule.k)};
   }
 
-  MatmulSpec product(const Chip& chip) {
+  MatmulSpec product(const Platform& chip) {
     const DType dtype = pick({DType::kFp16, DType::kFp16, DType::kBf16, DType::kFp32, DType::kInt8});
     const DType wide = dtype == DType::kInt8 ? DType::kInt32 : DType::kFp32;
     const auto format = [&] { return one_in(5) ? Format::kNz : Format::kNd; };

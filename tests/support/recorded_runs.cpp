@@ -3,6 +3,7 @@
 #include "models/scenario/document.h"
 #include "sim/recording/record.h"
 #include "tests/support/listed_workload.h"
+#include "tests/support/operators.h"
 #include "tests/support/round_chip.h"
 
 namespace cubesim {
@@ -12,7 +13,9 @@ RecordedRun record_yaml(const std::string& yaml, const TimelineScope& scope) {
 }
 
 Result round_result() {
-  Result result{.scenario = {.name = "round", .chip = round_chip(), .workload = MatmulSpec{.shape = {256, 256, 256}}},
+  Result result{.scenario = {.name = "round",
+                             .chip = round_chip(),
+                             .workload = operator_for(MatmulSpec{.shape = {256, 256, 256}})},
                 .tensors = {{.name = "a"}, {.name = "b"}}};
   for (const int index : {0, 1}) {
     CoreCounters core{.core = aic_number(index),

@@ -6,7 +6,7 @@
 #include <list>
 #include <queue>
 
-#include "sim/machine/replay_on.h"
+#include "sim/machine/machine.h"
 #include "sim/memory/shared_server.h"
 
 namespace cubesim {
@@ -52,12 +52,13 @@ Bytes bytes_in(Sectors sectors) { return 128_B * static_cast<std::int64_t>(secto
 
 class SharedSide {
  public:
-  SharedSide(const MemoryTiming& timing, const std::vector<Tensor>& tensors) : timing_(timing), tensors_(tensors) {
-    for (const Tensor& tensor : tensors) lines_.emplace_back(ceil_div(tensor.size().count, 512));
-    for (std::size_t id = 0; id < tensors.size(); ++id) {
-      if (!tensors[id].starts_in_l2 || tensors[id].bypasses_l2) continue;
-      for (Line& line : lines_[id]) use(line, Sectors().set());
-    }
+  explicit SharedSide(const MemoryTiming& timing) : timing_(timing) {}
+
+  void add_tensor(const Tensor& tensor) {
+    tensors_.push_back(tensor);
+    lines_.emplace_back(ceil_div(tensor.size().count, 512));
+    if (!tensor.starts_in_l2 || tensor.bypasses_l2) return;
+    for (Line& line : lines_.back()) use(line, Sectors().set());
   }
 
   void restart() {
@@ -203,8 +204,9 @@ class RequestPort final : public Port {
 
 class RequestMemory final : public Memory {
  public:
-  RequestMemory(const MemoryTiming& timing, const std::vector<Tensor>& tensors)
-      : timing_(timing), shared_(timing, tensors) {}
+  explicit RequestMemory(const MemoryTiming& timing) : timing_(timing), shared_(timing) {}
+
+  void add_tensor(const Tensor& tensor) override { shared_.add_tensor(tensor); }
 
   void restart(Observer* /*observer*/) override {
     ports_.clear();
@@ -233,8 +235,9 @@ class RequestMemory final : public Memory {
 }  // namespace request_oracle
 
 RunCounters replay_on_oracle(const Chip& chip, const Workload& workload) {
-  request_oracle::RequestMemory memory(timing_of(chip).memory, workload.tensors);
-  return replay_on(memory, chip, workload);
+  return replay(chip, workload, {}, [](const MemoryTiming& timing) -> std::unique_ptr<Memory> {
+    return std::make_unique<request_oracle::RequestMemory>(timing);
+  });
 }
 
 }  // namespace cubesim

@@ -3,10 +3,11 @@
 #include <map>
 
 #include "models/chip/catalog.h"
+#include "tests/support/operators.h"
 
 namespace cubesim {
 
-Chip round_chip() {
+Platform round_chip() {
   const std::map<std::string, double> figures{
       {"clock_ghz", 1},
       {"hbm_peak_tbps", 1000},
@@ -30,9 +31,10 @@ Chip round_chip() {
       {"cross_core_flag_cycles", 300},
       {"vector_scalar_cycles", 1},
   };
-  Chip chip = builtin_chip("Ascend910B1");
-  for (Parameter& parameter : chip.parameters) {
-    const std::string& key = parameter.key;
+  Platform chip = builtin_platform("Ascend910B1");
+  for (const Parameter& listed : chip.all_parameters()) {
+    const std::string& key = listed.key;
+    Parameter& parameter = chip.parameter(key);
     if (figures.contains(key)) {
       parameter.value = figures.at(key);
     } else if (key.ends_with("_us") || key.ends_with("_cycles")) {

@@ -1,7 +1,7 @@
 // A chip with round figures, on which times can be worked out by hand.
 #pragma once
 
-#include "models/chip/chip.h"
+#include "models/operators/platform.h"
 
 namespace cubesim {
 
@@ -9,6 +9,6 @@ namespace cubesim {
 // Ports move 128 B a cycle with 1024 requests in flight. A hit takes 200 cycles and a miss 500.
 // L2 and HBM are so fast that they add next to nothing. A line is held for 100 cycles, or 20 after a fill.
 // Flags take 10 cycles and cross-core flags 300. Pipes have no issue or drain cycles.
-Chip round_chip();
+Platform round_chip();
 
 }  // namespace cubesim

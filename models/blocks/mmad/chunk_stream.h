@@ -10,10 +10,10 @@ namespace cubesim {
 class ChunkStream {
  public:
   ChunkStream(CubeCore& core, Axis axis)
-      : core_(core), path_(core.input(axis)), axis_(axis), step_k_(core.job().tiling.inputs[axis].step_k) {}
+      : core_(core), path_(core.input(axis)), axis_(axis), step_k_(core.plan().tiling.inputs[axis].step_k) {}
 
   void start() {
-    for (int slot = 0; slot < 2; ++slot) core_.start_free(Pipe::kMte1, Pipe::kMte2, slot_flag(axis_, slot));
+    for (int slot = 0; slot < 2; ++slot) core_.start_free(Pipe::kMte1, Pipe::kMte2, path_.slot_flag(slot));
   }
 
   void rewind_slots() { filling_ = using_ = 0; }
@@ -39,7 +39,7 @@ class ChunkStream {
 
   void await_chunk() {
     if (!is_between_chunks()) return;
-    core_.wait(Pipe::kMte2, Pipe::kMte1, slot_flag(axis_, using_));
+    core_.wait(Pipe::kMte2, Pipe::kMte1, path_.slot_flag(using_));
     steps_left_ = slots_[using_].steps;
   }
 
@@ -48,7 +48,7 @@ class ChunkStream {
   // After each load: frees the slot if that was the chunk's last.
   void release_step() {
     if (--steps_left_ > 0) return;
-    core_.set(Pipe::kMte1, Pipe::kMte2, slot_flag(axis_, using_));
+    core_.set(Pipe::kMte1, Pipe::kMte2, path_.slot_flag(using_));
     using_ ^= 1;
   }
 
@@ -71,9 +71,9 @@ class ChunkStream {
     Slot& slot = slots_[filling_];
     slot = {path_.chunk_at(path_.l1_offset(filling_ * step_k_), outer_, walk_.chunk_extent(first, step_k_)),
             walk_.chunk_steps(first, step_k_)};
-    core_.wait(Pipe::kMte1, Pipe::kMte2, slot_flag(axis_, filling_));
+    core_.wait(Pipe::kMte1, Pipe::kMte2, path_.slot_flag(filling_));
     path_.copy(batch_, slot.chunk);
-    core_.set(Pipe::kMte2, Pipe::kMte1, slot_flag(axis_, filling_));
+    core_.set(Pipe::kMte2, Pipe::kMte1, path_.slot_flag(filling_));
     fetched_steps_ += slot.steps;
     filling_ ^= 1;
   }

@@ -2,14 +2,21 @@
 
 namespace cubesim {
 
-CubeCore::CubeCore(const MatmulJob& job, std::int64_t aic, InstructionSink& sink, TileOutput& output)
-    : job_(job),
+CubeCore::CubeCore(const MmadPlan& plan, std::int64_t aic, InstructionSink& sink, CoreResources& resources,
+                   TileOutput& output)
+    : plan_(plan),
       aic_(aic),
       sink_(sink),
+      resources_(resources),
       output_(output),
-      a_(job, Axis::kM, sink),
-      b_(job, Axis::kN, sink),
-      last_half_(static_cast<int>(job.tiling.inputs[Axis::kM].l0_buffers) - 1) {}
+      a_(plan, Axis::kM, sink, resources),
+      b_(plan, Axis::kN, sink, resources),
+      last_half_(static_cast<int>(plan.tiling.inputs[Axis::kM].l0_buffers) - 1) {
+  const PerBuffer<Bytes> used = footprint(plan.tiling, plan.problem);
+  for (const Buffer buffer : {Buffer::kL0C, Buffer::kBiasTable})
+    begin_[buffer] = resources.reserve(buffer, used[buffer]);
+  begin_[Buffer::kL1] = resources.reserve(Buffer::kL1, plan.bias.element * plan.tiling.base.n);
+}
 
 void CubeCore::start_free(Pipe from, Pipe to, int id) {
   set(from, to, id);
@@ -17,13 +24,14 @@ void CubeCore::start_free(Pipe from, Pipe to, int id) {
 }
 
 void CubeCore::start_shared_buffers_free() {
-  for (int half = 0; half <= last_half_; ++half) start_free(Pipe::kM, Pipe::kMte1, half);
-  if (!job_.unit_flag()) {
-    for (int buffer = 0; buffer < job_.tiling.l0c_buffers; ++buffer) start_free(Pipe::kFix, Pipe::kM, buffer);
+  for (int half = 0; half <= last_half_; ++half) start_free(Pipe::kM, Pipe::kMte1, half_flag(half));
+  if (!plan_.uses_unit_flag) {
+    for (int buffer = 0; buffer < plan_.tiling.l0c_buffers; ++buffer)
+      start_free(Pipe::kFix, Pipe::kM, first_l0c_flag_ + buffer);
   }
-  if (job_.problem.bias) {
-    start_free(Pipe::kMte1, Pipe::kMte2, kBiasSlotFlag);
-    start_free(Pipe::kM, Pipe::kMte1, kBiasTableFlag);
+  if (plan_.problem.bias) {
+    start_free(Pipe::kMte1, Pipe::kMte2, bias_slot_flag_);
+    start_free(Pipe::kM, Pipe::kMte1, bias_table_flag_);
   }
 }
 
@@ -34,68 +42,69 @@ void CubeCore::finish() const {
 
 void CubeCore::begin_tile(const Tile& tile, LoadCountRule rule) {
   output_.before_tile();
-  spend(job_.costs.per_tile);
+  spend(plan_.costs.per_tile);
   tile_ = tile;
-  const Mnk& base = job_.tiling.base;
+  const Mnk& base = plan_.tiling.base;
   const std::int64_t last_k = (tile.k.size - 1) % base.k + 1;
   a_.begin_tile(tile.extent[Axis::kM], last_k, rule);
   b_.begin_tile(tile.extent[Axis::kN], last_k, rule);
   mmad_ = {.m = static_cast<std::int32_t>(tile.extent[Axis::kM].size),
            .n = static_cast<std::int32_t>(tile.extent[Axis::kN].size),
-           .dtype = job_.problem.dtype(),
-           .unit_flag = job_.unit_flag() ? UnitFlag::kHold : UnitFlag::kOff,
-           .c_offset = kAccumulatorBytes * base.m * base.n * l0c_buffer_};
-  if (tile_has_bias()) mmad_.bias_offset = 0_B;
+           .dtype = plan_.problem.dtype(),
+           .unit_flag = plan_.uses_unit_flag ? UnitFlag::kHold : UnitFlag::kOff,
+           .c_offset = begin_[Buffer::kL0C] + kAccumulatorBytes * base.m * base.n * l0c_buffer_};
+  if (tile_has_bias()) mmad_.bias_offset = begin_[Buffer::kBiasTable];
   needs_cube_barrier_ = guards_small_mmads_ && (mmad_.m / kFractalRows) * (mmad_.n / kFractalRows) < 10;
 }
 
 void CubeCore::claim_l0c() const {
-  if (!job_.unit_flag()) wait(Pipe::kFix, Pipe::kM, l0c_buffer_);
+  if (!plan_.uses_unit_flag) wait(Pipe::kFix, Pipe::kM, first_l0c_flag_ + l0c_buffer_);
 }
 
 LocalSpan CubeCore::bias_slot() const {
-  return {Buffer::kL1, b_.l1_offset(job_.tiling.inputs[Axis::kN].depth),
-          job_.bias.element * round_up(mmad_.n, kFractalRows)};
+  return {Buffer::kL1, begin_[Buffer::kL1], plan_.bias.element * round_up(mmad_.n, kFractalRows)};
 }
 
 void CubeCore::copy_bias() const {
-  spend(job_.costs.per_copy);
-  sink_.emit(CopyIn{job_.bias.region(0, {0, 1}, tile_.extent[Axis::kN]), bias_slot()});
+  spend(plan_.costs.per_copy);
+  sink_.emit(CopyIn{plan_.bias.region(0, {0, 1}, tile_.extent[Axis::kN]), bias_slot()});
 }
 
 void CubeCore::load_bias() const {
-  sink_.emit(LoadData{bias_slot(), {Buffer::kBiasTable, 0_B, kAccumulatorBytes * round_up(mmad_.n, kFractalRows)}});
+  sink_.emit(
+      LoadData{bias_slot(),
+               {Buffer::kBiasTable, begin_[Buffer::kBiasTable], kAccumulatorBytes * round_up(mmad_.n, kFractalRows)}});
 }
 
 void CubeCore::move_bias() {
   if (!tile_has_bias()) return;
-  wait(Pipe::kMte1, Pipe::kMte2, kBiasSlotFlag);
+  wait(Pipe::kMte1, Pipe::kMte2, bias_slot_flag_);
   copy_bias();
-  sync(Pipe::kMte2, Pipe::kMte1, kBiasSlotFlag);
-  wait(Pipe::kM, Pipe::kMte1, kBiasTableFlag);
+  sync(Pipe::kMte2, Pipe::kMte1, bias_slot_flag_);
+  wait(Pipe::kM, Pipe::kMte1, bias_table_flag_);
   load_bias();
-  set(Pipe::kMte1, Pipe::kMte2, kBiasSlotFlag);
-  sync(Pipe::kMte1, Pipe::kM, kBiasTableFlag);
+  set(Pipe::kMte1, Pipe::kMte2, bias_slot_flag_);
+  sync(Pipe::kMte1, Pipe::kM, bias_table_flag_);
   holds_bias_table_ = true;
 }
 
 void CubeCore::leave_bias_table() {
   mmad_.bias_offset.reset();
-  if (holds_bias_table_) set(Pipe::kM, Pipe::kMte1, kBiasTableFlag);
+  if (holds_bias_table_) set(Pipe::kM, Pipe::kMte1, bias_table_flag_);
   holds_bias_table_ = false;
 }
 
 void CubeCore::store() const {
-  if (!job_.unit_flag()) sync(Pipe::kM, Pipe::kFix, l0c_buffer_);
+  if (!plan_.uses_unit_flag) sync(Pipe::kM, Pipe::kFix, first_l0c_flag_ + l0c_buffer_);
   const Bytes size = kAccumulatorBytes * round_up(mmad_.m, kFractalRows) * round_up(mmad_.n, kFractalRows);
   output_.store(tile_, {Buffer::kL0C, mmad_.c_offset, size}, last_unit_flag());
 }
 
 void CubeCore::store_and_free_l0c() {
   store();
-  if (job_.unit_flag()) return;
-  set(Pipe::kFix, Pipe::kM, l0c_buffer_);
-  l0c_buffer_ ^= static_cast<int>(job_.tiling.l0c_buffers) - 1;
+  if (plan_.uses_unit_flag) return;
+  set(Pipe::kFix, Pipe::kM, first_l0c_flag_ + l0c_buffer_);
+  l0c_buffer_ ^= static_cast<int>(plan_.tiling.l0c_buffers) - 1;
 }
 
 }  // namespace cubesim

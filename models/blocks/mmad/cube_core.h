@@ -1,4 +1,4 @@
-// The instructions and flags that all templates have in common on an AIC.
+// The instructions and flags that all loops have in common on an AIC.
 #pragma once
 
 #include <vector>
@@ -8,20 +8,18 @@
 
 namespace cubesim {
 
-// Flag ids between MTE2 and MTE1: two slots for each input, the tiles that Norm keeps of each, and the bias.
-constexpr int slot_flag(Axis axis, int slot) { return (axis == Axis::kM ? 0 : 2) + slot; }
-constexpr int kept_tiles_flag(Axis axis) { return axis == Axis::kM ? 4 : 5; }
-inline constexpr int kBiasSlotFlag = 6;
-// Between MTE1 and M, ids 0 and 1 are the halves of L0.
-inline constexpr int kBiasTableFlag = 2;
-
 class CubeCore {
  public:
-  CubeCore(const MatmulJob& job, std::int64_t aic, InstructionSink& sink, TileOutput& output);
+  CubeCore(const MmadPlan& plan, std::int64_t aic, InstructionSink& sink, CoreResources& resources, TileOutput& output);
 
-  [[nodiscard]] const MatmulJob& job() const { return job_; }
+  [[nodiscard]] const MmadPlan& plan() const { return plan_; }
   [[nodiscard]] const InputPath& input(Axis axis) const { return axis == Axis::kM ? a_ : b_; }
-  [[nodiscard]] KWalk k_walk(const Block& block) const { return {job_, aic_, block.k}; }
+  [[nodiscard]] CoreResources& resources() const { return resources_; }
+  // Between MTE2 and MTE1, for the tiles of an input that stay in L1.
+  [[nodiscard]] int kept_tiles_flag(Axis axis) const { return first_kept_flag_ + static_cast<int>(axis); }
+  // Between MTE1 and M, for each half of L0.
+  [[nodiscard]] int half_flag(int half) const { return first_half_flag_ + half; }
+  [[nodiscard]] KWalk k_walk(const Block& block) const { return {plan_, aic_, block.k}; }
 
   void set(Pipe from, Pipe to, int id) const { sink_.emit(SetFlag{from, to, static_cast<std::uint8_t>(id)}); }
   void wait(Pipe from, Pipe to, int id) const { sink_.emit(WaitFlag{from, to, static_cast<std::uint8_t>(id)}); }
@@ -40,7 +38,7 @@ class CubeCore {
   void begin_tile(const Tile& tile, LoadCountRule rule);
   // Without the unit flag, waits until Fixpipe has emptied the next buffer of L0C.
   void claim_l0c() const;
-  [[nodiscard]] bool tile_has_bias() const { return job_.problem.bias && tile_.k.begin == 0; }
+  [[nodiscard]] bool tile_has_bias() const { return plan_.problem.bias && tile_.k.begin == 0; }
   void copy_bias() const;
   void load_bias() const;
   // Both of those with their flags, if the tile has a bias.
@@ -50,9 +48,9 @@ class CubeCore {
   [[nodiscard]] int half() const { return half_; }
   // Hands both loaded halves to the cube, multiplies, and frees them.
   void multiply_halves(const KStep& step, int a_half) {
-    sync(Pipe::kMte1, Pipe::kM, half_);
+    sync(Pipe::kMte1, Pipe::kM, half_flag(half_));
     mmad(step, a_half, half_);
-    set(Pipe::kM, Pipe::kMte1, half_);
+    set(Pipe::kM, Pipe::kMte1, half_flag(half_));
     half_ ^= last_half_;
   }
 
@@ -76,15 +74,22 @@ class CubeCore {
   void guard_small_mmads() { guards_small_mmads_ = true; }
 
  private:
-  [[nodiscard]] UnitFlag last_unit_flag() const { return job_.unit_flag() ? UnitFlag::kRelease : UnitFlag::kOff; }
+  [[nodiscard]] UnitFlag last_unit_flag() const { return plan_.uses_unit_flag ? UnitFlag::kRelease : UnitFlag::kOff; }
   [[nodiscard]] LocalSpan bias_slot() const;
   void leave_bias_table();
 
-  const MatmulJob& job_;
+  const MmadPlan& plan_;
   std::int64_t aic_;
   InstructionSink& sink_;
+  CoreResources& resources_;
   TileOutput& output_;
   InputPath a_, b_;
+  int first_kept_flag_ = resources_.flags(Pipe::kMte2, Pipe::kMte1, 2);
+  int bias_slot_flag_ = resources_.flags(Pipe::kMte2, Pipe::kMte1);
+  int first_half_flag_ = resources_.flags(Pipe::kMte1, Pipe::kM, 2);
+  int bias_table_flag_ = resources_.flags(Pipe::kMte1, Pipe::kM);
+  int first_l0c_flag_ = resources_.flags(Pipe::kM, Pipe::kFix, 2);
+  PerBuffer<Bytes> begin_{};  // Of the tiles in L0C, and of the bias in L1 and in its table.
   std::vector<WaitFlag> backward_flags_;
   Tile tile_;
   Mmad mmad_;

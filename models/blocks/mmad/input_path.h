@@ -1,6 +1,7 @@
-// One input's way from GM through L1 to L0: the addresses, and the copies and loads themselves. No flags.
+// One input's way from GM through L1 to L0: the addresses, and the copies and loads  themselves.
 #pragma once
 
+#include "models/blocks/core_resources.h"
 #include "models/blocks/mmad/k_walk.h"
 
 namespace cubesim {
@@ -15,7 +16,7 @@ struct Chunk {
 
 // One K step's tile of one input, for deciding how many LoadData instructions move it.
 struct TileLoad {
-  const MatmulJob& job;
+  const MmadPlan& plan;
   Axis axis;
   std::int64_t outer;
   std::int64_t k;
@@ -27,11 +28,14 @@ std::int64_t fractal_row_load_count(const TileLoad& load);
 
 class InputPath {
  public:
-  InputPath(const MatmulJob& job, Axis axis, InstructionSink& sink);
+  InputPath(const MmadPlan& plan, Axis axis, InstructionSink& sink, CoreResources& resources);
+
+  // Between MTE2 and MTE1, for each of two slots in L1.
+  [[nodiscard]] int slot_flag(int slot) const { return first_slot_flag_ + slot; }
 
   // Where the input's `position`-th base tile of L1 begins.
   [[nodiscard]] Bytes l1_offset(std::int64_t position) const { return l1_begin_ + l1_tile_ * position; }
-  [[nodiscard]] Bytes l0_offset(int half) const { return l0_half_ * half; }
+  [[nodiscard]] Bytes l0_offset(int half) const { return l0_begin_ + l0_half_ * half; }
 
   [[nodiscard]] Chunk chunk_at(Bytes offset, Extent outer, Extent k) const {
     return {outer, k, offset, kStripRow * round_up(rows_along_k_ ? outer.size : k.size, kFractalRows)};
@@ -42,7 +46,7 @@ class InputPath {
                                           : gm_.region(batch, chunk.k, chunk.outer);
     const LocalSpan target{Buffer::kL1, chunk.offset,
                            chunk.strip * strips_to(rows_along_k_ ? chunk.k.size : chunk.outer.size)};
-    sink_.emit(ScalarWork{job_.costs.per_copy});
+    sink_.emit(ScalarWork{plan_.costs.per_copy});
     if (copies_row_by_row_) {
       copy_rows(source, target);
     } else {
@@ -55,7 +59,7 @@ class InputPath {
 
   void load(const Chunk& chunk, const KStep& step, int half) const {
     const LocalSpan source = span_in(chunk, step.k);
-    const LoadShape& shape = step.k.size == job_.tiling.base.k ? full_step_ : last_step_;
+    const LoadShape& shape = step.k.size == plan_.tiling.base.k ? full_step_ : last_step_;
     for (Bytes done; done < shape.size; done += shape.piece)
       sink_.emit(LoadData{source, {l0_, l0_offset(half) + done, std::min(shape.piece, shape.size - done)}});
   }
@@ -89,7 +93,7 @@ class InputPath {
   void copy_rows(const GmRegion& source, const LocalSpan& target) const;
   [[nodiscard]] LoadShape load_shape(std::int64_t k, LoadCountRule rule) const;
 
-  const MatmulJob& job_;
+  const MmadPlan& plan_;
   InstructionSink& sink_;
   Axis axis_;
   MatrixLayout gm_;
@@ -98,7 +102,9 @@ class InputPath {
   Buffer l0_;
   Bytes l0_half_;
   Bytes l1_tile_;
+  Bytes l0_begin_;
   Bytes l1_begin_;
+  int first_slot_flag_;
   Extent outer_;
   std::int64_t last_k_ = 0;
   LoadShape full_step_, last_step_;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "models/operators/matmul/matmul_job.h"
+#include "models/blocks/mmad/mmad_plan.h"
 
 namespace cubesim {
 
@@ -18,10 +18,10 @@ class KWalk {
  public:
   KWalk() = default;
   // With the stagger, each AIC starts on its own chunk and wraps round.
-  KWalk(const MatmulJob& job, std::int64_t aic, Extent k)
-      : k_(k), base_k_(job.tiling.base.k), steps_(ceil_div(k.size, base_k_)) {
-    if (!job.schedule.k_stagger) return;
-    const std::int64_t chunk = std::max(job.tiling.inputs[Axis::kM].step_k, job.tiling.inputs[Axis::kN].step_k);
+  KWalk(const MmadPlan& plan, std::int64_t aic, Extent k)
+      : k_(k), base_k_(plan.tiling.base.k), steps_(ceil_div(k.size, base_k_)) {
+    if (!plan.staggers_k) return;
+    const std::int64_t chunk = std::max(plan.tiling.inputs[Axis::kM].step_k, plan.tiling.inputs[Axis::kN].step_k);
     start_ = aic % ceil_div(steps_, chunk) * chunk;
   }
 

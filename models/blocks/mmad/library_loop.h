@@ -1,28 +1,23 @@
 // The loop of the Ascend C Matmul API. Norm and MDL differ only in how they keep an input in L1.
 #pragma once
 
-#include "models/blocks/mmad/cube_core.h"
-#include "models/operators/matmul/template.h"
+#include "models/blocks/mmad/block_mmad.h"
 
 namespace cubesim {
 
 // How many LoadData instructions the library uses for a tile.
 std::int64_t library_load_count(const TileLoad& load);
 
-// The rules that Norm and MDL share.
-void settle_library_rules(MatmulJob& job, Findings& findings);
-
 // A `Cache` is made from the core and an axis, and has:
 //   start(), finish(), begin_block(block), begin_tile(tile, next tile), end_tile();
 //   fetch(walk, step), which returns the chunk that holds the step and copies it if it is not in L1;
 //   preload(), once per tile after its first fetches; and release(step).
 template <typename Cache>
-class LibraryLoop final : public CubeLoop {
+class LibraryLoop final : public BlockMmad {
  public:
   explicit LibraryLoop(CubeCore& core) : core_(core), a_(core, Axis::kM), b_(core, Axis::kN) {
-    const MatmulJob& job = core.job();
-    keeps_a_in_l0_ =
-        job.is_a2 && job.schedule.constant_tiling && job.tiling.tiles_along(Axis::kM) == 1 && job.tiling.k_steps() == 1;
+    const MmadPlan& plan = core.plan();
+    keeps_a_in_l0_ = plan.may_keep_a_in_l0 && plan.tiling.tiles_along(Axis::kM) == 1 && plan.tiling.k_steps() == 1;
     core.guard_small_mmads();
   }
 
@@ -33,17 +28,17 @@ class LibraryLoop final : public CubeLoop {
   }
 
   void run(const Block& block, const std::optional<Block>& /*following*/) override {
-    core_.spend(core_.job().costs.per_call);
+    core_.spend(core_.plan().costs.per_call);
     a_.begin_block(block);
     b_.begin_block(block);
     const KWalk walk = core_.k_walk(block);
-    TileWalk tiles(core_.job().tiling, block);
+    TileWalk tiles(core_.plan().tiling, block);
     for (std::optional<Tile> tile = tiles.next(), next; tile; tile = next) {
       next = tiles.next();
       run_tile(*tile, next, walk);
     }
     // The next block's A must not land on the half that this block's last Mmad may still be reading.
-    kept_a_half_ ^= static_cast<int>(core_.job().tiling.inputs[Axis::kM].l0_buffers) - 1;
+    kept_a_half_ ^= static_cast<int>(core_.plan().tiling.inputs[Axis::kM].l0_buffers) - 1;
   }
 
   void finish() override {
@@ -73,9 +68,9 @@ class LibraryLoop final : public CubeLoop {
       b_.preload();
       core_.move_bias();
     }
-    core_.spend(core_.job().costs.per_step);
+    core_.spend(core_.plan().costs.per_step);
     const int a_half = keeps_a_in_l0_ ? kept_a_half_ : core_.half();
-    core_.wait(Pipe::kM, Pipe::kMte1, core_.half());
+    core_.wait(Pipe::kM, Pipe::kMte1, core_.half_flag(core_.half()));
     if (loads_a) core_.input(Axis::kM).load(a, step, a_half);
     core_.input(Axis::kN).load(b, step, core_.half());
     core_.multiply_halves(step, a_half);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/blocks/capacity.h"
 #include "models/blocks/tiling/complete.h"
 
 namespace cubesim {
@@ -131,11 +132,6 @@ void check_buffers(const TilingProblem& problem, const CubeTiling& tiling, const
 }  // namespace
 
 std::string list_text(const Mnk& size) { return fmt::format("[{}, {}, {}]", size.m, size.n, size.k); }
-
-std::string exact_size_text(Bytes size) {
-  constexpr std::int64_t kKiB = (1_KiB).count;
-  return size.count % kKiB == 0 ? fmt::format("{} KiB", size.count / kKiB) : fmt::format("{} B", size.count);
-}
 
 void check_given_tiling(const TilingProblem& problem, const Tiling& given, const SourceMap& source) {
   if (given.cores > problem.aics) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "models/blocks/tiling/cube_tiling.h"
+#include "models/input/source_map.h"
 
 namespace cubesim {
 
@@ -15,7 +16,5 @@ void check_tiling(const TilingProblem& problem, const CubeTiling& tiling, const 
 
 // "[128, 256, 64]", as a scenario spells it.
 std::string list_text(const Mnk& size);
-// "64 KiB" or "1000 B": exact, so that two sizes never look equal when they are not.
-std::string exact_size_text(Bytes size);
 
 }  // namespace cubesim

@@ -51,19 +51,6 @@ Mnk TilingProblem::nz_granule() const {
   return granule;
 }
 
-TilingProblem tiling_problem(const MatmulSpec& spec, const Chip& chip) {
-  return {.shape = spec.shape,
-          .batch = spec.batch,
-          .inputs = {{spec.a, spec.b}},
-          .c = spec.c,
-          .bias = spec.bias,
-          .buffer_size = chip.buffer_size,
-          .l2_size = chip.l2_size,
-          .cube_k_per_cycle = chip.cube_k_per_cycle[spec.a.dtype],
-          .aics = chip.aics,
-          .l2_tiling = spec.schedule.l2_tiling};
-}
-
 Tiling as_keys(const CubeTiling& tiling) {
   const InputTiling& a = tiling.inputs[Axis::kM];
   const InputTiling& b = tiling.inputs[Axis::kN];

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "models/scenario/scenario.h"
+#include "models/blocks/product.h"
+#include "models/chip/chip.h"
 
 namespace cubesim {
 
@@ -61,8 +62,6 @@ struct TilingProblem {
   // What the NZ operands need blocks to be multiples of; 1 on an axis that no NZ operand has.
   [[nodiscard]] Mnk nz_granule() const;
 };
-
-TilingProblem tiling_problem(const MatmulSpec& spec, const Chip& chip);
 
 struct InputTiling {
   std::int64_t step = 1;    // stepM or stepN.

@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "models/chip/chip.h"
 #include "models/isa/instruction.h"
 #include "models/operators/kernel/expression.h"
 

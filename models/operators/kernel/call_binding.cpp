@@ -1,8 +1,8 @@
 // From a call as it is written to its arguments, each of the kind that its parameter takes.
 #include <fmt/core.h>
 
+#include "models/isa/calls.h"
 #include "models/operators/kernel/call_forms.h"
-#include "models/operators/kernel/calls.h"
 
 namespace cubesim::kernel {
 namespace {

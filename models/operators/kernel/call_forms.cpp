@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "models/operators/kernel/calls.h"
+#include "models/isa/calls.h"
 
 namespace cubesim::kernel {
 
@@ -106,22 +106,21 @@ Instruction build_fixpipe(const RunningCall& call) {
 }
 
 // Its parameters are dst, its sources, and dtype.
-template <VectorFunction Function, std::size_t Sources>
 Instruction build_vector(const RunningCall& call) {
-  return VectorOp{Function, call.dtype(Sources + 1, 0), call.span(0), Sources > 0 ? call.span(1) : LocalSpan{},
-                  Sources > 1 ? call.span(2) : LocalSpan{}};
+  const VectorFunction function = vector_function(call.name());
+  const std::size_t sources = row_of(function).sources;
+  return VectorOp{function, call.dtype(sources + 1, 0), call.span(0), sources > 0 ? call.span(1) : LocalSpan{},
+                  sources > 1 ? call.span(2) : LocalSpan{}};
 }
 
-template <VectorFunction Function, std::size_t Sources>
-CallForm vector_form() {
-  CallForm form{kVectorCalls[static_cast<std::size_t>(Function)],
-                Sources + 1,
-                {{"dst", Takes::kBuffer}},
-                build_vector<Function, Sources>};
-  if (Sources > 0) form.parameters.push_back({Sources > 1 ? "src0" : "src", Takes::kBuffer});
-  if (Sources > 1) form.parameters.push_back({"src1", Takes::kBuffer});
-  form.parameters.push_back({"dtype", Takes::kDType});
-  return form;
+std::vector<CallForm> with_vector_forms(std::vector<CallForm> forms) {
+  for (const VectorInstruction& row : kVectorInstructions) {
+    CallForm& form = forms.emplace_back(CallForm{row.call, row.sources + 1, {{"dst", Takes::kBuffer}}, build_vector});
+    if (row.sources > 0) form.parameters.push_back({row.sources > 1 ? "src0" : "src", Takes::kBuffer});
+    if (row.sources > 1) form.parameters.push_back({"src1", Takes::kBuffer});
+    form.parameters.push_back({"dtype", Takes::kDType});
+  }
+  return forms;
 }
 
 template <typename Flag>
@@ -158,7 +157,7 @@ std::span<const CallForm> call_forms() {
   constexpr Formal kEvent{"event", Takes::kEvent};
   constexpr Formal kSlot{"slot", Takes::kTensor};
   // clang-format off
-  static const std::vector<CallForm> kForms{
+  static const std::vector<CallForm> kForms = with_vector_forms({
       {"data_copy", 2, {{"dst", Takes::kPlace}, {"src", Takes::kPlace}, {"nd2nz", Takes::kSwitch}, kAtomicAdd},
        build_data_copy},
       {"load_data", 2, {{"dst", Takes::kBuffer}, {"src", Takes::kBuffer}}, build_load_data},
@@ -174,16 +173,7 @@ std::span<const CallForm> call_forms() {
       {"post_message", 1, {kSlot, {"quit", Takes::kSwitch}}, build_post},
       {"receive_message", 1, {kSlot, {"lane"}}, build_receive},
       {"scalar", 1, {{"cycles", Takes::kCycles}, {"purpose", Takes::kPurpose}}, build_scalar},
-      vector_form<VectorFunction::kAdds, 1>(),
-      vector_form<VectorFunction::kMuls, 1>(),
-      vector_form<VectorFunction::kLeakyRelu, 1>(),
-      vector_form<VectorFunction::kAdd, 2>(),
-      vector_form<VectorFunction::kMul, 2>(),
-      vector_form<VectorFunction::kExp, 1>(),
-      vector_form<VectorFunction::kDiv, 2>(),
-      vector_form<VectorFunction::kCast, 1>(),
-      vector_form<VectorFunction::kDuplicate, 0>(),
-  };
+  });
   // clang-format on
   return kForms;
 }

@@ -4,8 +4,8 @@
 #include <deque>
 #include <variant>
 
-#include "models/isa/workload.h"
 #include "models/operators/kernel/call_forms.h"
+#include "models/operators/kernel/kernel.h"
 
 namespace cubesim::kernel {
 
@@ -67,7 +67,9 @@ struct CoreCode {
 
 // Its parts point at one another, so it stays where it was made.
 struct Code {
-  KernelSpec source;
+  SourceText source;
+  std::vector<GivenConstant> given;
+  Names constant_names;  // Of every `const`, in the programs too.
   std::vector<Tensor> tensors;
   std::deque<Array> arrays;
   std::deque<std::vector<Integer>> tables;
@@ -80,6 +82,9 @@ struct Code {
 void compile_source(Code& code, const Chip& chip);
 // Each statement and each round of a loop takes one from `budget`.
 void run_code(const Code& code, const CoreId& core, InstructionSink& sink, std::int64_t& budget);
+
+// What the scenario gives for a `const`, or null. Throws InputError if only one of the two is a list.
+const GivenConstant* given_for(const Term& definition, Code& code);
 
 // The top-level declarations.
 void declare_tensor(const Sentence& sentence, const Chip& chip, Scope& scope, Code& code);

@@ -98,7 +98,9 @@ class BlockCompiler {
       if (definition.parts.front().kind == Term::Kind::kList) {
         throw TextError(definition.spot, "a list is defined outside the programs, with const");
       }
-      add(Assignment{code_.slots, scope_.expression(definition.parts.front())});
+      const GivenConstant* given = sentence.kind == Sentence::Kind::kConst ? given_for(definition, code_) : nullptr;
+      add(Assignment{code_.slots,
+                     given != nullptr ? constant(given->values.front()) : scope_.expression(definition.parts.front())});
       scope_.define(definition, Variable{code_.slots++, sentence.kind == Sentence::Kind::kLet});
     }
   }
@@ -214,6 +216,12 @@ void compile_source(Code& code, const Chip& chip) {
   BlockCompiler compiler(code, chip);
   parse_sentences(code.source, [&](const Sentence& sentence) { compiler.take(sentence); });
   compiler.finish();
+  for (const GivenConstant& given : code.given) {
+    if (std::ranges::count(code.constant_names, given.name) > 0) continue;
+    throw InputError(
+        given.where, "constants", "the kernel has no const " + in_quotes(given.name),
+        code.constant_names.empty() ? "Define it there first" : spelling_remedy(given.name, code.constant_names));
+  }
 }
 
 }  // namespace cubesim::kernel

@@ -43,14 +43,27 @@ Bytes first_free_offset(const Code& code, Buffer buffer, Spot spot) {
 
 }  // namespace
 
+const GivenConstant* given_for(const Term& definition, Code& code) {
+  code.constant_names.push_back(definition.text);
+  const auto given = std::ranges::find(code.given, definition.text, &GivenConstant::name);
+  if (given == code.given.end()) return nullptr;
+  if (given->is_list == (definition.parts.front().kind == Term::Kind::kList)) return &*given;
+  throw InputError(
+      given->where, "constants." + given->name,
+      fmt::format("line {} defines it as {}", definition.spot.line, given->is_list ? "one number" : "a list"),
+      given->is_list ? "Give one number" : "Give a list in square brackets");
+}
+
 void declare_constant(const Term& definition, Scope& scope, Code& code) {
   const Term& value = definition.parts.front();
+  const GivenConstant* given = given_for(definition, code);
   if (value.kind != Term::Kind::kList) {
-    scope.define(definition, evaluate(scope.expression(value)));
+    scope.define(definition, given != nullptr ? given->values.front() : evaluate(scope.expression(value)));
     return;
   }
   std::vector<Integer>& table = code.tables.emplace_back();
   for (const Term& entry : value.parts) table.push_back(evaluate(scope.expression(entry)));
+  if (given != nullptr) table = given->values;
   scope.define(definition, &table);
 }
 

@@ -40,7 +40,7 @@ std::int64_t rehearse(const Code& code, const CoreId& core, std::int64_t& budget
 }
 
 Workload workload_of(const std::shared_ptr<const Code>& code) {
-  Workload workload{.tensors = code->tensors};
+  Workload workload{.tensors = code->tensors, .source = {code, &code->source}};
   std::int64_t budget = limit_value(Limit::kInstructions);
   for (const auto& [kind, program] : code->programs) {
     for (int index = 0; index < program.cores; ++index) {
@@ -59,10 +59,11 @@ Workload workload_of(const std::shared_ptr<const Code>& code) {
 }  // namespace kernel
 
 Workload compile_kernel(const KernelSpec& kernel, const Chip& chip) {
-  const std::string& file = kernel.start.file;
+  const std::string& file = kernel.source.start.file;
   try {
     const auto code = std::make_shared<kernel::Code>();
-    code->source = kernel;
+    code->source = kernel.source;
+    code->given = kernel.constants;
     kernel::compile_source(*code, chip);
     kernel::settle_groups(*code, chip);
     kernel::check_buffers_fit(code->arrays, chip, file);

@@ -3,9 +3,21 @@
 
 #include "models/chip/chip.h"
 #include "models/isa/workload.h"
-#include "models/scenario/scenario.h"
 
 namespace cubesim {
+
+// A value that takes the place of a `const`'s own.
+struct GivenConstant {
+  std::string name;
+  std::vector<std::int64_t> values;
+  bool is_list = false;
+  Location where;
+};
+
+struct KernelSpec {
+  SourceText source;
+  std::vector<GivenConstant> constants;
+};
 
 // Runs every program once, so that whatever is wrong with the text is found before the simulation starts. Throws
 // InputError for bad syntax or arithmetic, and KernelFault for buffers that do not fit or a subscript out of range.

@@ -165,7 +165,7 @@ struct Build<grammar::Says<Kind, Rules...>> {
 
 }  // namespace
 
-void parse_sentences(const KernelSpec& kernel, const std::function<void(const Sentence&)>& take) {
+void parse_sentences(const SourceText& kernel, const std::function<void(const Sentence&)>& take) {
   ParseState state{
       {std::max(kernel.start.line, 1), std::max(kernel.start.column, 1)}, kernel.start.file, kernel.text, take};
   tao::pegtl::memory_input input(kernel.text, "");

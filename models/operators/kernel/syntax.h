@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/scenario/scenario.h"
+#include "models/isa/workload.h"
 
 namespace cubesim::kernel {
 
@@ -77,6 +77,6 @@ struct Sentence {
 
 // Hands over one sentence at a time, so a long text needs no tree. Throws TextError, and InputError for a text
 // past Limit::kValues.
-void parse_sentences(const KernelSpec& kernel, const std::function<void(const Sentence&)>& take);
+void parse_sentences(const SourceText& kernel, const std::function<void(const Sentence&)>& take);
 
 }  // namespace cubesim::kernel

@@ -1,19 +1,16 @@
-#include "models/operators/matmul/advice.h"
-
+// The changes that are worth trying on a Matmul. The plan still has to accept each.
 #include <utility>
+
+#include "models/operators/matmul/operator.h"
 
 namespace cubesim {
 namespace {
 
-using ToggleChanges = std::vector<ToggleChange>;
-
-void offer_changes(ToggleChanges& changes, std::initializer_list<std::pair<bool, ToggleChange>> candidates) {
-  for (const auto& [applies, change] : candidates) {
-    if (applies) changes.push_back(change);
-  }
+void offer_changes(std::vector<Change>& changes, std::initializer_list<std::pair<bool, Change>> candidates) {
+  changes = those_that_hold(candidates, std::move(changes));
 }
 
-void offer_template_changes(ToggleChanges& changes, const Schedule& schedule) {
+void offer_template_changes(std::vector<Change>& changes, const Schedule& schedule) {
   const std::string name = schedule.template_name.value_or("");
   const bool matmul_api = name == "norm" || name == "mdl";
   const bool unit_flag = schedule.unit_flag.value_or(false);
@@ -29,7 +26,7 @@ void offer_template_changes(ToggleChanges& changes, const Schedule& schedule) {
        {schedule.preload != Preload::kOff, {"Do not preload", {"schedule.preload=false"}}}});
 }
 
-void offer_order_changes(ToggleChanges& changes, const MatmulSpec& matmul) {
+void offer_order_changes(std::vector<Change>& changes, const MatmulSpec& matmul) {
   const Schedule& schedule = matmul.schedule;
   const bool catlass = schedule.template_name == "catlass";
   const bool l2_tiled = schedule.l2_tiling.form != L2Tiling::Form::kOff;
@@ -47,9 +44,9 @@ void offer_order_changes(ToggleChanges& changes, const MatmulSpec& matmul) {
                            {"Swizzle in bands of columns", {"schedule.swizzle={offset: 3, direction: 1}"}}}});
 }
 
-void offer_mode_changes(ToggleChanges& changes, const Schedule& schedule) {
+void offer_mode_changes(std::vector<Change>& changes, const Schedule& schedule) {
   if (schedule.mode != Mode::kKfc) return;
-  ToggleChange dual_master{"Use dual-master (never measured)", {"schedule.mode=dual_master"}};
+  Change dual_master{"Use dual-master (never measured)", {"schedule.mode=dual_master"}};
   if (schedule.aiv_per_aic > 1 && schedule.ibshare != IbShare::kAb)
     dual_master.settings.emplace_back("schedule.ibshare=ab");
   offer_changes(changes,
@@ -64,20 +61,12 @@ void offer_mode_changes(ToggleChanges& changes, const Schedule& schedule) {
 
 }  // namespace
 
-std::vector<ToggleChange> toggle_changes(const Scenario& scenario) {
-  ToggleChanges changes;
-  if (const auto* matmul = std::get_if<MatmulSpec>(&scenario.workload)) {
-    offer_order_changes(changes, *matmul);
-    offer_template_changes(changes, matmul->schedule);
-    offer_mode_changes(changes, matmul->schedule);
-    offer_changes(changes, {{matmul->b.format == Format::kNd, {"Store B as NZ beforehand", {"matmul.b.format=nz"}}}});
-  }
-  if (const auto* copy = std::get_if<CopySpec>(&scenario.workload)) {
-    offer_changes(changes,
-                  {{copy->sharing == Sharing::kSameOrder, {"Start each core elsewhere", {"copy.sharing=rotated"}}},
-                   {copy->bypasses_l2, {"Read through L2", {"copy.tensor.l2=normal"}}},
-                   {!copy->bypasses_l2, {"Bypass L2", {"copy.tensor.l2=bypass"}}}});
-  }
+std::vector<Change> MatmulOperator::changes_worth_trying(const Platform& /*chip*/) const {
+  std::vector<Change> changes;
+  offer_order_changes(changes, spec());
+  offer_template_changes(changes, spec().schedule);
+  offer_mode_changes(changes, spec().schedule);
+  offer_changes(changes, {{spec().b.format == Format::kNd, {"Store B as NZ beforehand", {"matmul.b.format=nz"}}}});
   return changes;
 }
 

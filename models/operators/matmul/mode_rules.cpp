@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include "models/blocks/capacity.h"
 #include "models/blocks/tiling/check.h"
 #include "models/blocks/vector_stage.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
 #include "models/operators/matmul/rules.h"
-#include "models/operators/matmul/template.h"
-#include "models/operators/matmul/template_names.h"
+#include "models/operators/matmul/templates.h"
 
 namespace cubesim {
 namespace {
@@ -50,7 +50,7 @@ void check_ibshare(const MatmulJob& job, const Findings& findings) {
                     "IBShare of one input is a variant of Norm, and does not work with " + *schedule.template_name,
                     "Set template: norm");
   }
-  if (schedule.ibshare == IbShare::kAb && schedule.iterate == Iterate::kTile && job.is_a2) {
+  if (schedule.ibshare == IbShare::kAb && schedule.iterate == Iterate::kTile && !job.has_message_buffer) {
     findings.refuse("schedule.iterate", "with IBShare on both A and B, this chip takes results only by IterateAll",
                     "Set iterate: all");
   }
@@ -63,12 +63,14 @@ void settle_mode(MatmulJob& job, const Chip& chip, Findings& findings) {
   drop_inert_mixed_toggles(schedule, findings);
   const bool needs_norm = schedule.mode == Mode::kDualMaster || schedule.ibshare != IbShare::kNone;
   schedule.template_name = schedule.template_name.value_or(needs_norm ? "norm" : "mdl");
-  job.kind = find_template(*schedule.template_name);
-  if (job.kind == nullptr) {
-    const std::vector<std::string> names = template_names();
+  const auto kind = std::ranges::find(templates(), *schedule.template_name, &Template::name);
+  if (kind == templates().end()) {
     findings.refuse("schedule.template", "there is no template " + in_quotes(*schedule.template_name),
-                    spelling_remedy(*schedule.template_name, Names(names.begin(), names.end())));
+                    spelling_remedy(*schedule.template_name, template_names()));
   }
+  job.kind = &*kind;
+  job.epilogue = schedule.epilogue;
+  job.uses_workspace = schedule.iterate == Iterate::kTile && schedule.async;
 
   if (schedule.mode == Mode::kDualMaster) check_dual_master(schedule, findings);
   if (schedule.mode == Mode::kKfc && !job.kind->is_library) {
@@ -86,7 +88,7 @@ void settle_mode(MatmulJob& job, const Chip& chip, Findings& findings) {
 
 void settle_vector_path(MatmulJob& job, const Chip& chip, Findings& findings) {
   const Schedule& schedule = job.schedule;
-  if (schedule.epilogue == Epilogue::kNone && !job.uses_workspace()) return;
+  if (schedule.epilogue == Epilogue::kNone && !job.uses_workspace) return;
   if (schedule.epilogue != Epilogue::kNone && job.splits_k()) {
     findings.refuse("schedule.epilogue", "with split-K no core ever holds a finished tile to work on",
                     fmt::format("Set the k of tiling.single_core to {}, or drop the epilogue", job.problem.shape.k));
@@ -98,7 +100,7 @@ void settle_vector_path(MatmulJob& job, const Chip& chip, Findings& findings) {
                     "Set matmul.c.dtype to fp32, fp16 or bf16");
   }
   const Bytes ub = chip.buffer_size[Buffer::kUb];
-  if (chip.has_l0c_to_ub && schedule.mode == Mode::kCubeOnly) {
+  if (chip.can_move(Buffer::kL0C, Buffer::kUb) && schedule.mode == Mode::kCubeOnly) {
     job.vector_path = VectorPath::kDirect;
     if (least_ub_needed(job, VectorPath::kDirect) <= ub) return;
     findings.warn(fmt::format("Tiles reach the AIVs through GM: the direct path needs {} of UB, which holds {}.",

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "models/blocks/capacity.h"
 #include "models/input/spelling.h"
 #include "models/operators/matmul/rules.h"
 
@@ -50,14 +51,17 @@ void check_whole_fractals(const MatmulSpec& spec, const Chip& chip, const Findin
 
 }  // namespace
 
-void check_fits_hbm(double bytes, const Chip& chip, const std::string& key, const SourceMap& source) {
-  const auto capacity = static_cast<double>(chip.hbm_size.count);
-  if (bytes <= capacity) return;
-  constexpr auto kGiB = static_cast<double>((1024_MiB).count);
-  source.refuse(key,
-                fmt::format("the tensors take {:.5g} GiB, but the {} has {:.5g} GiB of HBM", bytes / kGiB, chip.name,
-                            capacity / kGiB),
-                "Use smaller ones, or a what-if chip with a larger hbm_gib");
+TilingProblem tiling_problem(const MatmulSpec& spec, const Chip& chip) {
+  return {.shape = spec.shape,
+          .batch = spec.batch,
+          .inputs = {{spec.a, spec.b}},
+          .c = spec.c,
+          .bias = spec.bias,
+          .buffer_size = chip.buffer_size,
+          .l2_size = chip.l2_size,
+          .cube_k_per_cycle = chip.cube_k_per_cycle[spec.a.dtype],
+          .aics = chip.aics,
+          .l2_tiling = spec.schedule.l2_tiling};
 }
 
 void check_operands(const MatmulSpec& spec, const Chip& chip, Findings& findings) {

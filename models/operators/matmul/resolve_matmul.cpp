@@ -3,9 +3,10 @@
 
 #include "models/blocks/tiling/check.h"
 #include "models/blocks/tiling/complete.h"
-#include "models/operators/matmul/matmul.h"
+#include "models/operators/matmul/matmul_job.h"
 #include "models/operators/matmul/rules.h"
-#include "models/operators/matmul/template.h"
+#include "models/operators/matmul/software.h"
+#include "models/operators/matmul/templates.h"
 
 namespace cubesim {
 namespace {
@@ -22,12 +23,12 @@ TilingProblem scheduled_problem(const MatmulSpec& spec, const Chip& chip, const 
 }
 
 // The given tiling, completed and checked, on no more cores than it has blocks for.
-CubeTiling stated_tiling(const MatmulJob& job, Tiling given, const SourceMap& source) {
+CubeTiling stated_tiling(const MatmulJob& job, Tiling given, const Platform& chip, const SourceMap& source) {
   const TilingProblem& problem = job.problem;
   check_given_tiling(problem, given, source);
   // The library checks that two tiles fit L0C even when the unit flag leaves one unused.
   const bool has_one_l0c_buffer = problem.staging == Staging::kPairedChunks
-                                      ? job.is_a2 || job.unit_flag()  //
+                                      ? chip.value("catlass_l0c_buffers") == 1 || job.unit_flag()  //
                                       : !job.kind->is_library && job.schedule.unit_flag.value_or(true);
   if (has_one_l0c_buffer) given.db_l0c.reset();
   CubeTiling tiling = complete_tiling(problem, given);
@@ -38,17 +39,19 @@ CubeTiling stated_tiling(const MatmulJob& job, Tiling given, const SourceMap& so
 
 }  // namespace
 
-MatmulJob resolve_matmul(MatmulSpec& spec, const Chip& chip, Findings& findings) {
+MatmulJob resolve_matmul(MatmulSpec& spec, const Platform& chip, Findings& findings) {
   check_operands(spec, chip, findings);
-  MatmulJob job{.schedule = spec.schedule,
-                .is_a2 = chip.architecture != "950",
-                .messaging = chip.messaging,
-                .epilogue_per_piece = chip.epilogue_per_tile};
+  MatmulJob job;
+  job.schedule = spec.schedule;
+  job.has_tile_loads = chip.has_tile_loads;
+  job.longest_stride = chip.nd_to_nz_longest_stride;
+  job.has_vector_registers = chip.has_vector_registers;
+  job.has_message_buffer = chip.has_message_buffer;
   settle_mode(job, chip, findings);
-  job.costs = chip.*(job.schedule.constant_tiling ? job.kind->constant_costs : job.kind->costs);
+  price_software(job, chip);
   job.problem = scheduled_problem(spec, chip, job);
 
-  const CubeTiling stated = stated_tiling(job, spec.tiling, findings.source());
+  const CubeTiling stated = stated_tiling(job, spec.tiling, chip, findings.source());
   job.tiling = clipped(stated, job.problem);
   const bool swizzles = job.problem.staging == Staging::kPairedChunks;
   job.blocks = BlockOrder(job.problem, job.tiling,
@@ -57,6 +60,9 @@ MatmulJob resolve_matmul(MatmulSpec& spec, const Chip& chip, Findings& findings)
   job.kind->settle(job, spec.tiling, findings);
   settle_toggles(job, spec.tiling, stated, findings);
   settle_vector_path(job, chip, findings);
+  job.staggers_k = job.schedule.k_stagger;
+  job.uses_unit_flag = job.unit_flag();
+  job.preload = job.schedule.preload;
 
   const Tiling given = std::exchange(spec.tiling, as_keys(stated));
   if (job.problem.staging == Staging::kBaseTiles) {  // Norm does not read these, so they stay as they were written.
@@ -66,6 +72,17 @@ MatmulJob resolve_matmul(MatmulSpec& spec, const Chip& chip, Findings& findings)
   spec.schedule.template_name = job.schedule.template_name;
   spec.schedule.unit_flag = job.schedule.unit_flag;
   return job;
+}
+
+std::optional<MatmulJob> accepted_job(MatmulSpec& spec, const Platform& chip) {
+  const SourceMap nowhere;
+  std::vector<std::string> ignored;
+  Findings findings(nowhere, ignored);
+  try {
+    return resolve_matmul(spec, chip, findings);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace cubesim

@@ -5,6 +5,8 @@
 
 namespace cubesim {
 
+TilingProblem tiling_problem(const MatmulSpec& spec, const Chip& chip);
+
 // Types, formats and sizes.
 void check_operands(const MatmulSpec& spec, const Chip& chip, Findings& findings);
 
@@ -16,8 +18,5 @@ void settle_toggles(MatmulJob& job, const Tiling& given, const CubeTiling& state
 
 // Decides how tiles reach the AIVs, if they do.
 void settle_vector_path(MatmulJob& job, const Chip& chip, Findings& findings);
-
-// Throws InputError under `key` if `bytes` of tensors do not fit in the chip's HBM.
-void check_fits_hbm(double bytes, const Chip& chip, const std::string& key, const SourceMap& source);
 
 }  // namespace cubesim

@@ -2,7 +2,7 @@
 
 #include "models/blocks/tiling/check.h"
 #include "models/operators/matmul/rules.h"
-#include "models/operators/matmul/template.h"
+#include "models/operators/matmul/templates.h"
 
 namespace cubesim {
 namespace {

@@ -1,8 +1,9 @@
-#include "models/operators/matmul/vendor_code.h"
-
+// TCubeTiling's fields and MatmulConfig's flags, or CATLASS's tile shapes, ready to paste.
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "models/operators/matmul/operator.h"
 
 namespace cubesim {
 namespace {
@@ -29,7 +30,6 @@ std::string cube_tiling_code(const MatmulSpec& spec) {
 }
 
 std::string matmul_config_code(const MatmulSpec& spec, const Chip& chip) {
-  constexpr std::int64_t kLongestA2Stride = 65535;
   const Schedule& schedule = spec.schedule;
   const bool is_mdl = schedule.template_name == "mdl";
   std::string code = schedule.mode == Mode::kCubeOnly ? "#define ASCENDC_CUBE_ONLY\n" : "";
@@ -42,7 +42,7 @@ std::string matmul_config_code(const MatmulSpec& spec, const Chip& chip) {
   if (schedule.mode == Mode::kDualMaster) code += "  config.enableMixDualMaster = true;\n";
   const std::int64_t stride = std::max(spec.a.transpose ? spec.shape.m : spec.shape.k,  //
                                        spec.b.transpose ? spec.shape.k : spec.shape.n);
-  if (chip.architecture == "a2" && stride > kLongestA2Stride) code += "  config.intrinsicsCheck = true;\n";
+  if (stride > chip.nd_to_nz_longest_stride) code += "  config.intrinsicsCheck = true;\n";
   code += "  return config;\n}();\n";
   if (schedule.constant_tiling) code += "// Make the tiling above a compile-time constant.\n";
   return code;
@@ -81,7 +81,8 @@ std::string block_order_note(const MatmulSpec& spec) {
 
 }  // namespace
 
-std::string vendor_code(const MatmulSpec& spec, const Chip& chip) {
+std::string MatmulOperator::vendor_code(const Platform& chip) const {
+  const MatmulSpec& spec = this->spec();
   const Schedule& schedule = spec.schedule;
   if (schedule.template_name == "catlass") return catlass_code(spec) + block_order_note(spec);
   const std::string tiling = cube_tiling_code(spec) + block_order_note(spec);

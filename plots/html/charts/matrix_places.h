@@ -1,10 +1,10 @@
-// From a region of GM back to the rows and columns of a Matmul's matrix, as it is stored.
+// From a region of GM back to the rows and columns of a matrix, as it is stored.
 #pragma once
 
 #include <cstdint>
 
 #include "models/isa/workload.h"
-#include "models/scenario/scenario.h"
+#include "models/reports/result.h"
 
 namespace cubesim::html {
 
@@ -18,7 +18,11 @@ struct MatrixPlace {
   bool operator==(const MatrixPlace&) const = default;
 };
 
-// The inverse of MatrixLayout::region(), for the tensor "a", "b" or "c".
-MatrixPlace place_in(const MatmulSpec& matmul, const Tensor& tensor, const GmRegion& region);
+// The inverse of MatrixLayout::region().
+MatrixPlace place_in(const MatrixView& matrix, const Tensor& tensor, const GmRegion& region);
+
+inline std::vector<MatrixView> matrices_of(const Result& result) {
+  return result.scenario.workload->matrices(result.scenario.chip);
+}
 
 }  // namespace cubesim::html

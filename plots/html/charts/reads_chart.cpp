@@ -17,14 +17,22 @@ constexpr std::size_t kTensorsShown = 2;
 
 using ReadsByCore = std::map<int, std::vector<GmAccess>>;
 
-bool is_matmul(const NamedRun& run) { return std::holds_alternative<MatmulSpec>(run.result.scenario.workload); }
+std::vector<MatrixView> summed_matrices(const Result& result) {
+  std::vector<MatrixView> matrices = matrices_of(result);
+  std::erase_if(matrices, [](const MatrixView& matrix) { return matrix.use == MatrixView::Use::kResult; });
+  return matrices;
+}
 
-// A Matmul's operands, or else the tensors that are read the most. Larger ones come first.
+bool sums_along_k(const NamedRun& run) { return !summed_matrices(run.result).empty(); }
+
+// A product's operands, or else the tensors that are read the most. Larger ones come first.
 std::vector<std::string> tensors_to_show(const NamedRun& run) {
+  const std::vector<MatrixView> operands = summed_matrices(run.result);
   std::map<std::string, Bytes> sizes;
   for (const GmAccess& read : run.recorded.overview.reads) {
     const Tensor& tensor = run.result.tensors[read.region.tensor];
-    if (!is_matmul(run) || tensor.name == "a" || tensor.name == "b") sizes[tensor.name] = tensor.size();
+    if (operands.empty() || std::ranges::count(operands, tensor.name, &MatrixView::tensor) > 0)
+      sizes[tensor.name] = tensor.size();
   }
   std::vector<std::string> names;
   names.reserve(sizes.size());
@@ -34,27 +42,31 @@ std::vector<std::string> tensors_to_show(const NamedRun& run) {
   return names;
 }
 
-// Along K for a Matmul's operand, and otherwise along the rows.
+// Along K for a product's operand, and otherwise along the rows.
 class ReadPositions {
  public:
-  ReadPositions(const Result& result, const std::string& tensor)
-      : matmul_(std::get_if<MatmulSpec>(&result.scenario.workload)), result_(result), is_a_(tensor == "a") {}
+  ReadPositions(const Result& result, const std::string& tensor) : result_(result) {
+    for (const MatrixView& matrix : summed_matrices(result)) {
+      if (matrix.tensor == tensor) matrix_ = matrix;
+    }
+  }
 
   [[nodiscard]] std::int64_t of(const GmRegion& region) const {
-    if (matmul_ == nullptr) return region.offset.count / result_.tensors[region.tensor].pitch().count;
-    const MatrixPlace place = place_in(*matmul_, result_.tensors[region.tensor], region);
-    const bool k_is_the_row = is_a_ ? matmul_->a.transpose : !matmul_->b.transpose;
-    return k_is_the_row ? place.row : place.column;
+    if (!matrix_) return region.offset.count / result_.tensors[region.tensor].pitch().count;
+    const MatrixPlace place = place_in(*matrix_, result_.tensors[region.tensor], region);
+    return k_is_the_row() ? place.row : place.column;
   }
 
   [[nodiscard]] std::int64_t extent(const GmRegion& region) const {
-    return matmul_ != nullptr ? matmul_->shape.k : result_.tensors[region.tensor].rows;
+    if (!matrix_) return result_.tensors[region.tensor].rows;
+    return k_is_the_row() ? matrix_->layout.rows : matrix_->layout.cols;
   }
 
  private:
-  const MatmulSpec* matmul_;
+  [[nodiscard]] bool k_is_the_row() const { return matrix_->use == MatrixView::Use::kSummedAlongRows; }
+
   const Result& result_;
-  bool is_a_;
+  std::optional<MatrixView> matrix_;
 };
 
 // The mean, over evenly spaced moments, of how many different positions the cores are at.
@@ -114,7 +126,7 @@ void add_reads_panel(ReadsPlot& plot, const RunSet& set, const NamedRun& run, co
   ReadsPanel panel{
       .title = set.panel_title(run),
       .note = fmt::format("Different {} being read at a time: {:.1f} on average. Conflict stalls: {} per core.",
-                          is_matmul(run) ? "K slices" : "rows", at_once,
+                          sums_along_k(run) ? "K slices" : "rows", at_once,
                           to_text(Microseconds{run.result.summary["address_conflict_stall_us"]})),
       .duration = run.result.duration().count,
       .stalled = cores_stalled(set, run, cores)};
@@ -144,7 +156,7 @@ bool leaves_the_start(const ReadsPanel& panel) {
 
 std::string lock_step_sentence(const RunSet& set) {
   const std::vector<std::string> tensors = tensors_to_show(set.runs.front());
-  if (tensors.empty() || !std::ranges::all_of(set.runs, is_matmul)) return "";
+  if (tensors.empty() || !std::ranges::all_of(set.runs, sums_along_k)) return "";
   std::string counts;
   for (const NamedRun& run : set.runs) {
     const double at_once = mean_positions_at_once(reads_by_core(run, tensors.front()), {run.result, tensors.front()},
@@ -156,7 +168,7 @@ std::string lock_step_sentence(const RunSet& set) {
 }
 
 Chart reads_chart(const RunSet& set) {
-  const bool along_k = is_matmul(set.runs.front());
+  const bool along_k = sums_along_k(set.runs.front());
   Chart chart{
       "reads",
       along_k ? "Which K slice each core reads" : "Which rows each core reads",
@@ -171,7 +183,7 @@ Chart reads_chart(const RunSet& set) {
   for (const std::string& tensor : tensors_to_show(set.runs.front())) {
     ReadsPlot plot{.position = fmt::format("{} {}", along_k ? "Position along K in tensor" : "Row of", tensor)};
     for (const NamedRun& run : set.runs) {
-      if (is_matmul(run) == along_k) add_reads_panel(plot, set, run, tensor);
+      if (sums_along_k(run) == along_k) add_reads_panel(plot, set, run, tensor);
     }
     if (std::ranges::any_of(plot.panels, leaves_the_start)) chart.views.push_back({"tensor " + tensor, plot});
   }

@@ -17,21 +17,13 @@ struct Roofs {
   bool operator==(const Roofs&) const = default;
 };
 
-// A user's kernel may mix types, so its cube time is counted as if it were fp16.
 double operations_per_cube_cycle(const Result& result) {
-  const auto* matmul = std::get_if<MatmulSpec>(&result.scenario.workload);
-  const DType dtype = matmul != nullptr ? matmul->a.dtype : DType::kFp16;
+  const DType dtype = result.scenario.workload->demand(result.scenario.chip).dtype;
   return 2.0 * kFractalRows * kFractalRows * result.scenario.chip.cube_k_per_cycle[dtype];
 }
 
 double operations_of(const Result& result) {
-  if (const auto* matmul = std::get_if<MatmulSpec>(&result.scenario.workload)) {
-    double operations = 2;
-    for (const std::int64_t size : {matmul->batch, matmul->shape.m, matmul->shape.n, matmul->shape.k}) {
-      operations *= static_cast<double>(size);
-    }
-    return operations;
-  }
+  if (const auto operations = result.scenario.workload->demand(result.scenario.chip).operations) return *operations;
   Cycles work;
   for (const CoreCounters& core : result.counters.cores) work += core.cube_work;
   return work.count * operations_per_cube_cycle(result);

@@ -14,7 +14,7 @@ Chart traffic_chart(const RunSet& set);
 Chart tiles_chart(const RunSet& set);
 Chart roofline_chart(const RunSet& set);
 
-// How many different places the cores read at a time in each run, in words. Empty unless all are Matmuls.
+// How many different places the cores read at a time in each run, in words. Empty unless all are products.
 std::string lock_step_sentence(const RunSet& set);
 
 }  // namespace cubesim::html

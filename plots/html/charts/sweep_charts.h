@@ -10,7 +10,7 @@ Chart sweep_curves_chart(const Sweep& sweep);
 Chart sweep_heat_map_chart(const Sweep& sweep);
 
 double duration_of(const SweepRow& row);  // Of a point that ran.
-// The values that tell the point from the sweep's others: "matmul.k=1024, tiling.cores=8".
+// The values that tell the point from the sweep's others: "chip.aics=8, l2=warm".
 std::string point_text(const Sweep& sweep, const SweepRow& row);
 
 }  // namespace cubesim::html

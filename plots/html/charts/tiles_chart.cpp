@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "models/operators/matmul/matmul.h"
 #include "plots/html/charts/matrix_places.h"
 #include "plots/html/charts/run_charts.h"
 
@@ -9,15 +8,6 @@ namespace {
 
 constexpr std::size_t kRoomForTiles = 20'000;
 
-// The part of C that the cores share at one time: an L2 block, a round, or else all of it.
-Mnk l2_block_of(const Scenario& scenario, MatmulSpec matmul) {
-  std::vector<std::string> warnings;
-  Findings findings(scenario.source, warnings);
-  const MatmulJob job = resolve_matmul(matmul, scenario.chip, findings);
-  const std::optional<GridPoint> tiles = job.blocks.l2_block();
-  return tiles ? Mnk{tiles->m * job.tiling.block.m, tiles->n * job.tiling.block.n, 0} : job.problem.round_shape();
-}
-
 std::vector<std::int64_t> cuts_along(std::int64_t length, std::int64_t step) {
   constexpr std::int64_t kMostCuts = 256;
   std::vector<std::int64_t> cuts;
@@ -25,26 +15,26 @@ std::vector<std::int64_t> cuts_along(std::int64_t length, std::int64_t step) {
   return cuts;
 }
 
-TilesPanel tiles_panel(const RunSet& set, const NamedRun& run, const MatmulSpec& matmul) {
+TilesPanel tiles_panel(const RunSet& set, const NamedRun& run, const MatrixView& matrix) {
   const Overview& overview = run.recorded.overview;
-  const Mnk block = l2_block_of(run.result.scenario, matmul);
+
   TilesPanel panel{.title = run.name,
-                   .rows = matmul.shape.m,
-                   .columns = matmul.shape.n,
-                   .row_cuts = cuts_along(matmul.shape.m, block.m),
-                   .column_cuts = cuts_along(matmul.shape.n, block.n)};
+                   .rows = matrix.layout.rows,
+                   .columns = matrix.layout.cols,
+                   .row_cuts = cuts_along(matrix.layout.rows, matrix.part_rows),
+                   .column_cuts = cuts_along(matrix.layout.cols, matrix.part_columns)};
   const std::size_t kept = std::min(overview.writes.size(), kRoomForTiles / set.runs_in_report);
   for (const GmAccess& write : std::span(overview.writes).first(kept)) {
     const Tensor& tensor = run.result.tensors[write.region.tensor];
-    if (tensor.name != "c") continue;
-    const MatrixPlace place = place_in(matmul, tensor, write.region);
+    if (tensor.name != matrix.tensor) continue;
+    const MatrixPlace place = place_in(matrix, tensor, write.region);
     if (place.batch > 0) continue;
     panel.tiles.insert(panel.tiles.end(),
                        {place.row, place.column, std::min(place.rows, panel.rows - place.row),
                         std::min(place.columns, panel.columns - place.column),
                         run.result.counters.cores[write.core].core.group, run.nanoseconds(write.end)});
   }
-  if (matmul.batch > 1) panel.title += " (first of the batch)";
+  if (matrix.batch > 1) panel.title += " (first of the batch)";
   if (static_cast<std::int64_t>(kept) < overview.writes_in_run) panel.title += " (earliest tiles only)";
   return panel;
 }
@@ -54,8 +44,9 @@ TilesPanel tiles_panel(const RunSet& set, const NamedRun& run, const MatmulSpec&
 Chart tiles_chart(const RunSet& set) {
   TilesPlot plot;
   for (const NamedRun& run : set.runs) {
-    const auto* matmul = std::get_if<MatmulSpec>(&run.result.scenario.workload);
-    if (matmul != nullptr) plot.panels.push_back(tiles_panel(set, run, *matmul));
+    for (const MatrixView& matrix : matrices_of(run.result)) {
+      if (matrix.use == MatrixView::Use::kResult) plot.panels.push_back(tiles_panel(set, run, matrix));
+    }
   }
   std::erase_if(plot.panels, [](const TilesPanel& panel) { return panel.tiles.empty(); });
   if (plot.panels.empty()) return {};

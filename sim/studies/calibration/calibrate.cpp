@@ -10,7 +10,7 @@
 namespace cubesim {
 namespace {
 
-Chip commonest_chip(const std::vector<Scenario>& scenarios) {
+Platform commonest_chip(const std::vector<Scenario>& scenarios) {
   std::map<std::string, int> counts;
   for (const Scenario& scenario : scenarios) ++counts[scenario.chip.name];
   return std::ranges::max_element(scenarios, {}, [&](const Scenario& one) { return counts[one.chip.name]; })->chip;

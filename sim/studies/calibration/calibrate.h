@@ -14,7 +14,7 @@ namespace cubesim {
 
 // The scenarios that may be fitted together: those of one architecture, without the ones of low confidence.
 struct FitSet {
-  Chip chip;  // That of the most scenarios.
+  Platform chip;  // That of the most scenarios.
   std::vector<Scenario> scenarios;
 };
 
@@ -22,7 +22,7 @@ struct FitSet {
 std::vector<FitSet> fit_sets(std::span<const Scenario> scenarios);
 
 struct FitProgress {
-  Chip chip;  // The best so far.
+  Platform chip;  // The best so far.
   int iteration = 0;
   double cost = 0;
   double mean_error = 0;
@@ -31,8 +31,8 @@ struct FitProgress {
 
 struct FitOptions {
   std::vector<std::string> keys;  // Patterns of the parameters to fit. Empty: all that have a range.
-  std::optional<Chip> prior;      // The values that a parameter is weakly held to. Empty: the set's chip.
-  std::optional<Chip> start;      // Empty: the prior.
+  std::optional<Platform> prior;  // The values that a parameter is weakly held to. Empty: the set's chip.
+  std::optional<Platform> start;  // Empty: the prior.
   int most_iterations = 6;
   PoolOptions pool;                                  // The first pass ignores the deadline.
   std::function<void(const FitProgress&)> improved;  // Called at the start too.

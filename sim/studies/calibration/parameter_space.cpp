@@ -26,16 +26,15 @@ double FreeParameter::value_at(double position) const {
   return std::clamp(std::round((range.low + position * width()) * per_unit) / per_unit, range.low, range.high);
 }
 
-ParameterSpace free_parameters(const Chip& chip, const std::vector<std::string>& patterns) {
+ParameterSpace free_parameters(const Platform& chip, const std::vector<std::string>& patterns) {
   ParameterSpace space;
   Names fittable;
-  for (std::size_t i = 0; i < chip.parameters.size(); ++i) {
-    const Parameter& parameter = chip.parameters[i];
+  for (const Parameter& parameter : chip.all_parameters()) {
     const auto names_it = [&](const std::string& pattern) { return key_matches(pattern, parameter.key); };
     if (!parameter.fit_range) continue;
-    fittable.emplace_back(parameter.key);
+    fittable.emplace_back(parameter.spec->key);
     if (patterns.empty() || std::ranges::any_of(patterns, names_it)) {
-      space.push_back({parameter.key, *parameter.fit_range, parameter_specs()[i].whole});
+      space.push_back({parameter.key, *parameter.fit_range, parameter.spec->whole});
     }
   }
   for (const std::string& pattern : patterns) {
@@ -47,15 +46,15 @@ ParameterSpace free_parameters(const Chip& chip, const std::vector<std::string>&
   return space;
 }
 
-FitPoint point_of(const ParameterSpace& space, const Chip& chip) {
+FitPoint point_of(const ParameterSpace& space, const Platform& chip) {
   FitPoint point;
   for (const FreeParameter& free : space) point.push_back(free.snap(free.position_of(chip.value(free.key))));
   return point;
 }
 
-Chip chip_at(const ParameterSpace& space, const FitPoint& point, Chip chip) {
+Platform chip_at(const ParameterSpace& space, const FitPoint& point, Platform chip) {
   for (std::size_t p = 0; p < space.size(); ++p) {
-    Parameter& parameter = *std::ranges::find(chip.parameters, space[p].key, &Parameter::key);
+    Parameter& parameter = chip.parameter(space[p].key);
     parameter.value = space[p].value_at(point[p]);
     parameter.origin = Origin::kFitted;
   }

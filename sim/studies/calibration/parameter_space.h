@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/chip/chip.h"
+#include "models/operators/platform.h"
 #include "sim/studies/calibration/objective.h"
 
 namespace cubesim {
@@ -25,9 +25,9 @@ using ParameterSpace = std::vector<FreeParameter>;
 
 // The chip's parameters that have a range and match one of the patterns, in which * stands for any text. With no
 // patterns, all that have a range. Throws InputError for a pattern that matches none.
-ParameterSpace free_parameters(const Chip& chip, const std::vector<std::string>& patterns);
+ParameterSpace free_parameters(const Platform& chip, const std::vector<std::string>& patterns);
 
-FitPoint point_of(const ParameterSpace& space, const Chip& chip);
-Chip chip_at(const ParameterSpace& space, const FitPoint& point, Chip chip);
+FitPoint point_of(const ParameterSpace& space, const Platform& chip);
+Platform chip_at(const ParameterSpace& space, const FitPoint& point, Platform chip);
 
 }  // namespace cubesim

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/base/errors.h"
 #include "models/input/numbers.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
@@ -72,7 +73,7 @@ void add_axis_values(SweepAxis& axis, const std::string& text) {
 SweepAxis parse_axis(const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == std::string::npos) {
-    refuse_axis("", in_quotes(text) + " is not KEY=VALUES", "Write, for instance, matmul.m=128,256,512");
+    refuse_axis("", in_quotes(text) + " is not KEY=VALUES", "Write, for instance, chip.l2_mib=48,96,192");
   }
   SweepAxis axis{text.substr(0, equals)};
   for (const std::string& value : split_value_list(text.substr(equals + 1))) add_axis_values(axis, value);

@@ -25,7 +25,7 @@ std::string program_stamp() {
 
 std::string point_fingerprint(const Scenario& scenario) {
   std::string text = program_stamp() + to_yaml(scenario);
-  for (const Parameter& parameter : scenario.chip.parameters) text += fmt::format(" {}", parameter.value);
+  for (const Parameter& parameter : scenario.chip.all_parameters()) text += fmt::format(" {}", parameter.value);
   return fmt::format("{:016x}", std::hash<std::string>{}(text));
 }
 

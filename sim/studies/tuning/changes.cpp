@@ -1,120 +1,90 @@
 #include "sim/studies/tuning/changes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <functional>
+#include <algorithm>
+#include <utility>
 
-#include "models/blocks/tiling/check.h"
-#include "models/operators/matmul/matmul.h"
-#include "models/scenario/names.h"
+#include "models/input/yaml_writer.h"
+#include "models/scenario/document.h"
+#include "models/scenario/keys.h"
+#include "models/scenario/plan.h"
+#include "models/scenario/writer.h"
 
 namespace cubesim {
 namespace {
 
-std::string key_value(std::int64_t value) { return std::to_string(value); }
-std::string key_value(bool value) { return value ? "true" : "false"; }
-std::string key_value(const std::string& value) { return value; }
-std::string key_value(const Mnk& value) { return list_text(value); }
-std::string key_value(Axis value) { return std::string(scenario_names::name_in(scenario_names::kAxes, value)); }
-std::string key_value(Mode value) { return std::string(scenario_names::name_in(scenario_names::kModes, value)); }
-std::string key_value(IbShare value) { return std::string(scenario_names::name_in(scenario_names::kIbShares, value)); }
-std::string key_value(Iterate value) { return std::string(scenario_names::name_in(scenario_names::kIterates, value)); }
-std::string key_value(Preload value) { return std::string(scenario_names::name_in(scenario_names::kPreloads, value)); }
-std::string key_value(const Swizzle& value) {
-  return fmt::format("{{offset: {}, direction: {}}}", value.offset, value.direction);
-}
-std::string key_value(const L2Tiling& value) {
-  using enum L2Tiling::Form;
-  if (value.form == kOff || value.form == kOptimizer) return key_value(value.form == kOptimizer);
-  return fmt::format("{{{}: [{}, {}]}}", value.form == kBlock ? "block" : "rounds", value.along_m, value.along_n);
-}
-template <typename Value>
-std::string key_value(const std::optional<Value>& value) {
-  return value ? key_value(*value) : "none";
-}
-
-struct KernelKey {
-  std::string name;
-  std::function<std::string(const MatmulSpec&)> value;
-  std::function<void(const MatmulSpec& from, MatmulSpec& to)> copy;
+struct KeyValue {
+  int stage = 0;
+  std::string path;
+  std::string value;  // YAML.
 };
 
-template <typename Section, typename Value>
-KernelKey kernel_key(const char* name, Section MatmulSpec::*section, Value Section::*field) {
-  return {name, [=](const MatmulSpec& spec) { return key_value(spec.*section.*field); },
-          [=](const MatmulSpec& from, MatmulSpec& to) { to.*section.*field = from.*section.*field; }};
-}
-
-// Keys that only make sense together are one group. The tiles come before the toggles that act on them.
-const std::vector<std::vector<KernelKey>>& kernel_key_groups() {
-  const auto tiling = [](const char* name, auto field) { return kernel_key(name, &MatmulSpec::tiling, field); };
-  const auto toggle = [](const char* name, auto field) { return kernel_key(name, &MatmulSpec::schedule, field); };
-  static const std::vector<std::vector<KernelKey>> groups{
-      {toggle("template", &Schedule::template_name), toggle("mode", &Schedule::mode),
-       toggle("aiv_per_aic", &Schedule::aiv_per_aic), toggle("ibshare", &Schedule::ibshare),
-       toggle("iterate", &Schedule::iterate), toggle("async", &Schedule::async)},
-      {tiling("cores", &Tiling::cores), tiling("single_core", &Tiling::single_core), tiling("base", &Tiling::base),
-       toggle("l2_tiling", &Schedule::l2_tiling)},
-      {tiling("step_m", &Tiling::step_m), tiling("step_n", &Tiling::step_n), tiling("step_ka", &Tiling::step_ka),
-       tiling("step_kb", &Tiling::step_kb), tiling("depth_a1", &Tiling::depth_a1),
-       tiling("depth_b1", &Tiling::depth_b1)},
-      {tiling("iterate_order", &Tiling::iterate_order), toggle("swizzle", &Schedule::swizzle)},
-      {toggle("k_stagger", &Schedule::k_stagger)},
-      {toggle("unit_flag", &Schedule::unit_flag), tiling("db_l0a", &Tiling::db_l0a), tiling("db_l0b", &Tiling::db_l0b),
-       tiling("db_l0c", &Tiling::db_l0c)},
-      {toggle("preload", &Schedule::preload)},
-      {toggle("constant_tiling", &Schedule::constant_tiling)}};
-  return groups;
-}
-
-bool chip_accepts(MatmulSpec spec, const Chip& chip) {
-  const SourceMap nowhere;
-  std::vector<std::string> ignored;
-  Findings findings(nowhere, ignored);
-  try {
-    resolve_matmul(spec, chip, findings);
-  } catch (const InputError&) {
-    return false;
+// In the order of the document. A key of some stage is one value, with all that is below it.
+void add_values(const Node& map, const std::string& prefix, int stage, std::vector<KeyValue>& values) {
+  for (const Node& entry : map.children) {
+    const std::string path = prefix + entry.key;
+    const Key* key = find_key(path);
+    if (key != nullptr && entry.kind == Node::Kind::kMap &&
+        (key->is_open() || (key->stage == 0 && !keys_at(path).empty()))) {
+      add_values(entry, path + ".", key->stage, values);
+    } else {
+      values.push_back({key != nullptr ? key->stage : stage, path, yaml_line(entry)});
+    }
   }
-  return true;
+}
+
+Scenario without_remarks(const Scenario& scenario) {
+  return {.name = "kernel", .chip = scenario.chip, .l2 = scenario.l2, .workload = scenario.workload};
+}
+
+std::vector<KeyValue> values_of(const Scenario& scenario) {
+  std::vector<KeyValue> values;
+  add_values(scenario_node(without_remarks(scenario)), "", 0, values);
+  return values;
+}
+
+// By stage. A key that is to go has the value null.
+std::vector<KeyValue> differences(const std::vector<KeyValue>& from, const std::vector<KeyValue>& to) {
+  std::vector<KeyValue> found;
+  for (const KeyValue& wanted : to) {
+    const auto before = std::ranges::find(from, wanted.path, &KeyValue::path);
+    if (before == from.end() || before->value != wanted.value) found.push_back(wanted);
+  }
+  for (const KeyValue& before : from) {
+    if (std::ranges::count(to, before.path, &KeyValue::path) == 0) found.push_back({before.stage, before.path, "null"});
+  }
+  std::ranges::stable_sort(found, {}, &KeyValue::stage);
+  return found;
 }
 
 }  // namespace
 
-std::string kernel_label(const MatmulSpec& spec) {
-  const Tiling& tiling = spec.tiling;
-  const Schedule& schedule = spec.schedule;
-  const Mnk block = tiling.single_core.value_or(Mnk{});
-  const Mnk base = tiling.base.value_or(Mnk{});
-  const bool by_depth = schedule.template_name == "norm";
-  std::string label = fmt::format(
-      "{} block {}x{}{} base {}x{}x{} {} {}/{}", key_value(schedule.template_name), block.m, block.n,
-      block.k < spec.shape.k ? fmt::format("x{}", block.k) : "", base.m, base.n, base.k, by_depth ? "depths" : "steps",
-      key_value(by_depth ? tiling.depth_a1 : tiling.step_ka), key_value(by_depth ? tiling.depth_b1 : tiling.step_kb));
-  if (tiling.iterate_order == Axis::kN) label += ", order n";
-  if (schedule.swizzle) label += fmt::format(", swizzle {}/{}", schedule.swizzle->offset, schedule.swizzle->direction);
-  if (schedule.l2_tiling != L2Tiling{}) label += ", l2_tiling " + key_value(schedule.l2_tiling);
-  if (schedule.k_stagger) label += ", k_stagger";
-  if (schedule.unit_flag == true) label += ", unit_flag";
-  if (tiling.db_l0c == 2) label += ", db_l0c";
-  if (schedule.preload != Preload::kOff) label += ", preload";
-  if (schedule.constant_tiling) label += ", constant_tiling";
-  if (schedule.mode != Mode::kCubeOnly) label += ", " + key_value(schedule.mode);
-  return label;
+std::string task_text(const Scenario& scenario) {
+  std::string text;
+  for (const KeyValue& key : values_of(plan(scenario).scenario)) {
+    if (key.stage == 0) text += key.path + ": " + key.value + "\n";
+  }
+  return text;
 }
 
-std::vector<KernelChange> changes_between(const MatmulSpec& from, const MatmulSpec& to, const Chip& chip) {
+std::vector<KernelChange> changes_between(const Scenario& from, const Scenario& to) {
+  const std::vector<KeyValue> keys = differences(values_of(from), values_of(to));
+  ScenarioDocument document = parse_document(to_yaml(without_remarks(from)), "tune");
   std::vector<KernelChange> changes;
-  KernelChange change{.spec = from};
-  for (const std::vector<KernelKey>& group : kernel_key_groups()) {
-    for (const KernelKey& key : group) {
-      if (key.value(from) == key.value(to)) continue;
-      key.copy(to, change.spec);
-      change.description += fmt::format("{}{}: {}", change.description.empty() ? "" : ", ", key.name, key.value(to));
+  std::string description;
+  for (auto key = keys.begin(); key != keys.end(); ++key) {
+    document = document.with(key->path, key->value, "tune");
+    description += fmt::format("{}{}: {}", description.empty() ? "" : ", ", key->path.substr(key->path.rfind('.') + 1),
+                               key->value == "null" ? "none" : key->value);
+    // Keys that the table does not have are the user's own, and each is a step.
+    if (key + 1 != keys.end() && key[1].stage == key->stage && find_key(key->path) != nullptr) continue;
+    try {
+      Scenario scenario = plan(document.scenario()).scenario;
+      changes.push_back({std::exchange(description, ""), std::move(scenario)});
+    } catch (const InputError&) {  // The next step takes this one in.
+    } catch (const KernelFault&) {
     }
-    if (change.description.empty() || !chip_accepts(change.spec, chip)) continue;
-    changes.push_back(change);
-    change.description.clear();
   }
   return changes;
 }

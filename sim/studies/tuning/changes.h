@@ -1,4 +1,4 @@
-// Telling two kernels for one product apart.
+// Telling two kernels apart by their keys.
 #pragma once
 
 #include <string>
@@ -8,15 +8,15 @@
 
 namespace cubesim {
 
-// A resolved Matmul's tiling and toggles in one line.
-std::string kernel_label(const MatmulSpec& spec);
+// What a scenario computes and where, without how.
+std::string task_text(const Scenario& scenario);
 
 struct KernelChange {
   std::string description;  // Keys and values as a scenario spells them.
-  MatmulSpec spec;          // With this change and all before it.
+  Scenario scenario;        // With this change and all before it.
 };
 
-// The way from one resolved Matmul to another, in steps that each give a kernel that the chip accepts.
-std::vector<KernelChange> changes_between(const MatmulSpec& from, const MatmulSpec& to, const Chip& chip);
+// The way from one resolved scenario to another, in steps that each give a kernel that the chip accepts.
+std::vector<KernelChange> changes_between(const Scenario& from, const Scenario& to);
 
 }  // namespace cubesim

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
-#include "models/blocks/tiling/estimate.h"
-#include "models/operators/matmul/matmul.h"
+#include "models/operators/family.h"
+#include "models/scenario/writer.h"
 #include "sim/simulate.h"
 #include "sim/studies/lower_bound.h"
 #include "sim/studies/tuning/changes.h"
@@ -19,92 +20,121 @@ constexpr std::size_t kSeedTrials = 48;
 constexpr std::size_t kClimbers = 3;
 constexpr std::size_t kBoundsPerTrial = 10;  // A pass for a lower bound costs about a tenth of a simulation.
 
-constexpr const char* kBreaksARule = "they overflow a buffer or break a rule of the template";
+constexpr const char* kBreaksARule = "they overflow a buffer or break a rule";
 constexpr const char* kSameKernel = "they come to the same kernel as another";
 constexpr const char* kCannotWin = "a lower bound shows that they cannot be among the best";
 constexpr const char* kBudgetSpent = "the budget was spent first";
 
-// Resolves `spec` in place. Empty if it is refused.
-std::optional<MatmulJob> accepted_job(MatmulSpec& spec, const Scenario& scenario) {
-  std::vector<std::string> ignored;
-  Findings findings(scenario.source, ignored);
-  try {
-    return resolve_matmul(spec, scenario.chip, findings);
-  } catch (const InputError&) {
-    return std::nullopt;
+// For an operator that leaves nothing open.
+class LoneCandidate final : public SearchSpace {
+ public:
+  explicit LoneCandidate(const Scenario& scenario) : scenario_(scenario) {}
+
+  [[nodiscard]] std::vector<std::size_t> dimensions() const override { return {}; }
+  [[nodiscard]] std::size_t region_size() const override { return 1; }
+  [[nodiscard]] std::optional<Outlook> outlook(std::size_t /*region*/) const override { return Outlook{}; }
+  [[nodiscard]] std::optional<Candidate> candidate(std::size_t /*number*/) const override {
+    return candidate_for(*scenario_.workload);
   }
+  [[nodiscard]] std::optional<Candidate> candidate_for(const Operator& other) const override {
+    std::vector<std::string> ignored;
+    Findings findings(scenario_.source, ignored);
+    const OperatorPtr resolved = other.plan(scenario_.chip, findings).resolved;
+    return Candidate{resolved, to_json_text({.chip = scenario_.chip, .workload = resolved})};
+  }
+
+ private:
+  const Scenario& scenario_;
+};
+
+std::unique_ptr<SearchSpace> space_of(const Scenario& scenario) {
+  std::unique_ptr<SearchSpace> space = scenario.workload->search_space(scenario.chip, scenario.source);
+  return space ? std::move(space) : std::make_unique<LoneCandidate>(scenario);
 }
 
-// Equal for two jobs only if their programs are.
-std::string kernel_identity(const MatmulJob& job) {
-  MatmulSpec acting{.shape = job.problem.shape, .tiling = as_keys(job.tiling), .schedule = job.schedule};
-  const bool has_one_row = job.tiling.tiles_along(Axis::kM) == 1 || job.tiling.tiles_along(Axis::kN) == 1;
-  if (has_one_row && job.problem.staging != Staging::kBaseTiles) acting.tiling.iterate_order = Axis::kM;
-  if (const std::optional<GridPoint> l2_block = job.blocks.l2_block()) {
-    acting.schedule.l2_tiling = {L2Tiling::Form::kBlock,
-                                 std::min(l2_block->m, ceil_div(acting.shape.m, job.tiling.block.m)),
-                                 std::min(l2_block->n, ceil_div(acting.shape.n, job.tiling.block.n))};
-  }
-  std::string identity = kernel_label(acting);
-  for (const InputTiling& input : job.tiling.inputs)
-    identity += fmt::format(" {} {} {}", input.step, input.depth, input.l0_buffers);
-  const Schedule& schedule = job.schedule;
-  return identity + fmt::format(" {} {} {} {} {} {}", job.tiling.cores, job.lanes, static_cast<int>(schedule.ibshare),
-                                static_cast<int>(schedule.iterate), schedule.async, static_cast<int>(schedule.preload));
+std::size_t candidates_in(const SearchSpace& space) {
+  const std::vector<std::size_t> dimensions = space.dimensions();
+  return std::accumulate(dimensions.begin(), dimensions.end(), std::size_t{1}, std::multiplies());
 }
 
 }  // namespace
 
+Scenario TuningSearch::Trial::scenario() const {
+  Scenario changed = *context;
+  changed.workload = workload;
+  changed.measured.reset();  // It belongs to the kernel as it was written.
+  return changed;
+}
+
 TuningSearch::TuningSearch(const Scenario& scenario, const TuneOptions& options)
-    : scenario_(scenario), options_(options), space_(scenario) {}
+    : scenario_(scenario), options_(options), given_{&scenario, "", task_text(scenario), space_of(scenario)} {
+  if (given_.candidates->dimensions().empty() && options.variants.empty() && options.candidates.empty()) {
+    scenario.source.refuse("", fmt::format("a {} leaves nothing open to tune", scenario.workload->family().name),
+                           "Name the values to search, as in --vary KEY=V1,V2");
+  }
+}
 
 void TuningSearch::begin_with(const Plan& baseline, Microseconds duration) {
-  ++outside_candidates_;
-  queue(std::get<MatmulSpec>(baseline.scenario.workload), std::nullopt);
+  queue(given_, given_.candidates->candidate_for(*baseline.scenario.workload), std::nullopt);
   trials_ = std::exchange(batch_, {});
   trials_.at(0).lower_bound = lower_bound(baseline) / scenario_.chip.clock;
   trials_.at(0).duration = duration;
-  hbm_bound_ = hbm_lower_bound(baseline);
-}
-
-void TuningSearch::try_all(std::span<const MatmulSpec> specs) {
-  outside_candidates_ += specs.size();
-  for (const MatmulSpec& spec : specs) queue(spec, std::nullopt);
+  for (const Scenario& own : options_.candidates)
+    queue(given_, given_.candidates->candidate_for(*own.workload), std::nullopt);
   simulate_batch(false);
 }
 
 void TuningSearch::run() {
-  rank_splits();
+  if (options_.variants.empty()) add_space(scenario_, "");
+  for (const TuningVariant& variant : options_.variants) {
+    if (variant.scenario && !is_late()) {
+      add_space(*variant.scenario, variant.settings);
+    } else {
+      ++size_;
+      ++dropped_[variant.scenario ? kBudgetSpent : kBreaksARule];
+      if (variant.scenario) least_untried_bound_ = Microseconds{};
+    }
+  }
+  for (Region& region : regions_) ranked_.push_back(&region);
+  std::ranges::stable_sort(ranked_, {}, [](const Region* region) { return region->estimate.count; });
   seed();
   climb();
   sweep();
 }
 
-void TuningSearch::rank_splits() {
-  splits_.resize(space_.splits(), {.unvisited = space_.points_per_split()});
-  for (std::size_t split = 0; split < splits_.size(); ++split) {
-    MatmulSpec spec = space_.split(split);
-    const std::optional<MatmulJob> job = accepted_job(spec, scenario_);
-    if (!job) {
-      drop_rest_of(split, kBreaksARule);
-      continue;
-    }
-    const CubeTiling& tiling = job->tiling;
-    splits_[split].estimate =
-        estimated_time(job->problem, {tiling.block, tiling.base}, tiling.cores * job->problem.callers_per_aic) *
-        static_cast<double>(job->blocks.rounds());
-    splits_[split].lower_bound = std::max(hbm_bound_, split_lower_bound(*job, scenario_.chip)) / scenario_.chip.clock;
-    ranked_splits_.push_back(split);
+void TuningSearch::add_space(const Scenario& scenario, const std::string& settings) {
+  Cycles hbm_bound;
+  try {
+    hbm_bound = hbm_lower_bound(plan(scenario));
+  } catch (const std::runtime_error&) {  // An InputError or a KernelFault.
+    ++size_;
+    ++dropped_[kBreaksARule];
+    return;
   }
-  std::ranges::stable_sort(ranked_splits_, {}, [&](std::size_t split) { return splits_[split].estimate.count; });
+  const Space& space = spaces_.emplace_back(Space{&scenario, settings, task_text(scenario), space_of(scenario), size_});
+  const std::size_t region_size = space.candidates->region_size();
+  size_ += candidates_in(*space.candidates);
+  for (std::size_t first = space.first; first < size_; first += region_size) {
+    Region& region = regions_.emplace_back(Region{&space, first, region_size});
+    if (const auto outlook = space.candidates->outlook((first - space.first) / region_size)) {
+      region.estimate = outlook->estimate;
+      region.lower_bound = std::max(hbm_bound, outlook->lower_bound) / scenario.chip.clock;
+    } else {
+      drop_rest_of(region, kBreaksARule);
+    }
+  }
 }
 
-// The most promising splits, each with the values that are usually best.
+TuningSearch::Region& TuningSearch::region_of(std::size_t index) {
+  return *std::prev(std::ranges::upper_bound(regions_, index, {}, &Region::first));
+}
+
+// The most promising regions, each with the values that are usually best.
 void TuningSearch::seed() {
   const std::size_t enough = trials_.size() + kSeedTrials;
-  for (const std::size_t split : ranked_splits_) {
+  for (const Region* region : ranked_) {
     if (is_spent() || trials_.size() + batch_.size() >= enough) break;
-    visit(split * space_.points_per_split());
+    visit(region->first);
   }
   simulate_batch();
 }
@@ -128,75 +158,71 @@ void TuningSearch::climb() {
   }
 }
 
-// Everything else, beginning with the splits that have done best.
+// Everything else, beginning with the regions that have done best.
 void TuningSearch::sweep() {
-  std::vector<std::size_t> order;
+  std::vector<Region*> order;
   for (const Trial* trial : best(trials_.size())) {
-    if (trial->index) order.push_back(*trial->index / space_.points_per_split());
+    if (trial->index) order.push_back(&region_of(*trial->index));
   }
-  order.insert(order.end(), ranked_splits_.begin(), ranked_splits_.end());
-  for (const std::size_t split : order) {
-    if (splits_[split].lower_bound >= time_to_beat_) drop_rest_of(split, kCannotWin);
-    for (std::size_t point = 0; point < space_.points_per_split() && splits_[split].unvisited > 0 && !is_spent();
-         ++point)
-      visit(split * space_.points_per_split() + point);
+  order.insert(order.end(), ranked_.begin(), ranked_.end());
+  for (Region* region : order) {
+    if (region->lower_bound >= time_to_beat_) drop_rest_of(*region, kCannotWin);
+    for (std::size_t index = region->first; region->unvisited > 0 && !is_spent(); ++index) visit(index);
   }
   simulate_batch();
-  for (const std::size_t split : ranked_splits_) {
-    if (splits_[split].unvisited == 0) continue;
-    const Microseconds bound = splits_[split].lower_bound;
+  for (Region* region : ranked_) {
+    if (region->unvisited == 0) continue;
+    const Microseconds bound = region->lower_bound;
     if (bound < time_to_beat_) least_untried_bound_ = std::min(bound, least_untried_bound_.value_or(bound));
-    drop_rest_of(split, bound < time_to_beat_ ? kBudgetSpent : kCannotWin);
+    drop_rest_of(*region, bound < time_to_beat_ ? kBudgetSpent : kCannotWin);
   }
 }
 
-// Toggles first: they are few, and a short budget should reach them.
-std::vector<std::size_t> TuningSearch::neighbours(std::size_t index) const {
+// The last dimensions first: they are toggles, which are few, and a short budget should reach them.
+std::vector<std::size_t> TuningSearch::neighbours(std::size_t index) {
+  const Space& space = *region_of(index).space;
+  const std::vector<std::size_t> dimensions = space.candidates->dimensions();
   std::vector<std::size_t> found;
-  for (std::size_t dimension = TuningSpace::kDimensions; dimension-- > 0;) {
-    TuningSpace::Point point = space_.point(index);
-    for (std::size_t value = 0; value < space_.values(static_cast<TuningSpace::Dimension>(dimension)); ++value) {
-      point[dimension] = value;
-      found.push_back(space_.index(point));
-    }
+  std::size_t stride = 1;
+  for (auto values = dimensions.rbegin(); values != dimensions.rend(); stride *= *values++) {
+    const std::size_t first = index - (index - space.first) / stride % *values * stride;
+    for (std::size_t value = 0; value < *values; ++value) found.push_back(first + value * stride);
   }
   return found;
 }
 
 void TuningSearch::visit(std::size_t index) {
-  SplitState& split = splits_[index / space_.points_per_split()];
-  if (split.unvisited == 0 || !visited_.insert(index).second) return;
-  --split.unvisited;
-  if (split.lower_bound >= time_to_beat_) {
+  Region& region = region_of(index);
+  if (region.unvisited == 0 || !visited_.insert(index).second) return;
+  --region.unvisited;
+  if (region.lower_bound >= time_to_beat_) {
     ++dropped_[kCannotWin];
     return;
   }
-  queue(space_.candidate(index), index);
+  queue(*region.space, region.space->candidates->candidate(index - region.space->first), index);
   if (batch_.size() == kTrialsPerBatch) simulate_batch();
 }
 
-void TuningSearch::queue(MatmulSpec spec, std::optional<std::size_t> index) {
-  const std::optional<MatmulJob> job = accepted_job(spec, scenario_);
-  if (!job || !kernels_.insert(kernel_identity(*job)).second) {
-    ++dropped_[job ? kSameKernel : kBreaksARule];
+void TuningSearch::queue(const Space& space, const std::optional<SearchSpace::Candidate>& candidate,
+                         std::optional<std::size_t> index) {
+  if (!candidate || !kernels_.insert(space.task + candidate->identity).second) {
+    ++dropped_[candidate ? kSameKernel : kBreaksARule];
     return;
   }
-  // The search does not recommend a toggle that does nothing.
-  const Schedule& given = std::get<MatmulSpec>(scenario_.workload).schedule;
-  if (index && !given.k_stagger) spec.schedule.k_stagger = job->schedule.k_stagger;
-  if (index && given.preload == Preload::kOff) spec.schedule.preload = job->schedule.preload;
-  batch_.push_back({{.label = kernel_label(spec)}, spec, index});
+  const std::string label = candidate->resolved->label();
+  batch_.push_back({{.label = phrases({{!space.settings.empty(), space.settings}, {!label.empty(), label}})},
+                    space.scenario,
+                    candidate->resolved,
+                    index});
 }
 
 // A worker finds the candidate's lower bound, and simulates it only if it could still be among the best.
 void TuningSearch::simulate_batch(bool obeys_deadline) {
   const Microseconds to_beat = obeys_deadline ? time_to_beat_ : kNoTime;
   const auto work = [&](std::size_t place) {
-    Scenario scenario = scenario_;
-    scenario.workload = batch_[place].spec;
-    const Plan planned = plan(scenario);
+    const Plan planned = plan(batch_[place].scenario());
     check_instruction_limit(planned);
-    const Microseconds bound = lower_bound(planned) / scenario.chip.clock;
+    const Microseconds bound = lower_bound(planned) / planned.scenario.chip.clock;
     return bound >= to_beat ? "" : fmt::format("{} {}", bound.count, simulate(planned).duration().count);
   };
   PoolOptions pool{.workers = options_.pool.workers};
@@ -207,7 +233,7 @@ void TuningSearch::simulate_batch(bool obeys_deadline) {
     const JobOutcome& outcome = outcomes[place];
     Trial& trial = batch_[place];
     if (outcome.status == JobOutcome::Status::kNotRun) {
-      const Microseconds bound = splits_[trial.index.value() / space_.points_per_split()].lower_bound;
+      const Microseconds bound = region_of(trial.index.value()).lower_bound;
       least_untried_bound_ = std::min(bound, least_untried_bound_.value_or(bound));
       ++dropped_[kBudgetSpent];
     } else if (!outcome.done() || outcome.bytes.empty()) {
@@ -226,14 +252,16 @@ void TuningSearch::simulate_batch(bool obeys_deadline) {
   if (options_.pool.progress) options_.pool.progress(std::min(trials_.size(), options_.trials), options_.trials);
 }
 
-void TuningSearch::drop_rest_of(std::size_t split, const std::string& reason) {
-  if (splits_[split].unvisited > 0) dropped_[reason] += std::exchange(splits_[split].unvisited, 0);
+void TuningSearch::drop_rest_of(Region& region, const std::string& reason) {
+  if (region.unvisited > 0) dropped_[reason] += std::exchange(region.unvisited, 0);
+}
+
+bool TuningSearch::is_late() const {
+  return options_.pool.deadline && std::chrono::steady_clock::now() >= *options_.pool.deadline;
 }
 
 bool TuningSearch::is_spent() const {
-  const Deadline& deadline = options_.pool.deadline;
-  return trials_.size() + batch_.size() + fruitless_jobs_ / kBoundsPerTrial >= options_.trials ||
-         (deadline && std::chrono::steady_clock::now() >= *deadline);
+  return trials_.size() + batch_.size() + fruitless_jobs_ / kBoundsPerTrial >= options_.trials || is_late();
 }
 
 std::vector<const TuningSearch::Trial*> TuningSearch::best(std::size_t count) const {
@@ -247,7 +275,7 @@ std::vector<const TuningSearch::Trial*> TuningSearch::best(std::size_t count) co
 
 void TuningSearch::account(Tuning& tuning) const {
   tuning.trials.assign(trials_.begin(), trials_.end());
-  tuning.candidates = space_.size() + outside_candidates_;
+  tuning.candidates = size_ + 1 + options_.candidates.size();
   for (const auto& [reason, count] : dropped_) tuning.dropped.push_back({reason, count});
   const Microseconds winner = best(1).at(0)->duration;
   tuning.lower_bound = std::min(winner, least_untried_bound_.value_or(winner));

@@ -1,12 +1,11 @@
 // The search itself: which candidates are simulated, in what order, and why the others are not.
 #pragma once
 
+#include <deque>
 #include <limits>
 #include <map>
 #include <set>
-#include <span>
 
-#include "models/operators/matmul/tuning_space.h"
 #include "models/reports/tuning.h"
 #include "models/scenario/plan.h"
 #include "sim/studies/tuning/tune.h"
@@ -17,15 +16,18 @@ namespace cubesim {
 class TuningSearch {
  public:
   struct Trial : TuningTrial {
-    MatmulSpec spec;                   // Resolved.
-    std::optional<std::size_t> index;  // In the space; none for a kernel from outside it.
+    [[nodiscard]] Scenario scenario() const;
+    const Scenario* context = nullptr;  // All but the workload.
+    OperatorPtr workload;
+    std::optional<std::size_t> index;  // Among all candidates; none for a kernel from outside the spaces.
   };
 
+  // Both must outlive it. Throws InputError if there is nothing to search.
   TuningSearch(const Scenario& scenario, const TuneOptions& options);
 
+  // Also simulates the user's own candidates, whatever the budget.
   void begin_with(const Plan& baseline, Microseconds duration);
-  // Simulates kernels from outside the space, whatever the budget.
-  void try_all(std::span<const MatmulSpec> specs);
+
   void run();
 
   [[nodiscard]] const std::vector<Trial>& trials() const { return trials_; }
@@ -36,37 +38,54 @@ class TuningSearch {
  private:
   static constexpr Microseconds kNoTime{std::numeric_limits<double>::infinity()};
 
-  struct SplitState {
+  // The candidates of one variant.
+  struct Space {
+    const Scenario* scenario = nullptr;
+    std::string settings;
+    std::string task;
+    std::unique_ptr<SearchSpace> candidates;
+    std::size_t first = 0;  // The index of its first candidate.
+  };
+
+  struct Region {
+    const Space* space = nullptr;
+    std::size_t first = 0;
+    std::size_t unvisited = 0;
     Cycles estimate;
     Microseconds lower_bound;
-    std::size_t unvisited = 0;
   };
 
   [[nodiscard]] bool is_spent() const;
-  [[nodiscard]] std::vector<std::size_t> neighbours(std::size_t index) const;
+  [[nodiscard]] std::vector<std::size_t> neighbours(std::size_t index);
 
-  void rank_splits();
+  [[nodiscard]] Region& region_of(std::size_t index);
+  [[nodiscard]] bool is_late() const;
+  void add_space(const Scenario& scenario, const std::string& settings);
+
   void seed();
   void climb();
   void sweep();
   void visit(std::size_t index);
-  void queue(MatmulSpec spec, std::optional<std::size_t> index);
+  void queue(const Space& space, const std::optional<SearchSpace::Candidate>& candidate,
+             std::optional<std::size_t> index);
   void simulate_batch(bool obeys_deadline = true);
-  void drop_rest_of(std::size_t split, const std::string& reason);
+  void drop_rest_of(Region& region, const std::string& reason);
 
   const Scenario& scenario_;
-  TuneOptions options_;
-  TuningSpace space_;
-  std::vector<SplitState> splits_;
-  std::vector<std::size_t> ranked_splits_;  // The most promising first.
+  const TuneOptions& options_;
+  Space given_;
+  std::deque<Space> spaces_;
+  std::size_t size_ = 0;  // Of all the spaces.
+  std::vector<Region> regions_;
+  std::vector<Region*> ranked_;  // The most promising first.
   std::set<std::size_t> visited_;
   std::set<std::string> kernels_;  // What each queued candidate comes to, so that none is simulated twice.
   std::vector<Trial> batch_;
   std::vector<Trial> trials_;
   std::map<std::string, std::size_t> dropped_;
-  std::size_t outside_candidates_ = 0;
+
   std::size_t fruitless_jobs_ = 0;
-  Cycles hbm_bound_;
+
   Microseconds time_to_beat_ = kNoTime;  // That of the last of the best few.
   std::optional<Microseconds> least_untried_bound_;
 };

@@ -8,11 +8,18 @@
 
 namespace cubesim {
 
+struct TuningVariant {
+  std::string settings;              // "constants.TM=64"
+  std::optional<Scenario> scenario;  // Empty if it does not read.
+};
+
 struct TuneOptions {
   std::size_t trials = 500;  // The most simulations that the search makes.
   std::size_t top = 5;
-  // The user's own, which are simulated whatever the budget. Each is the same product on the same chip.
+  // The user's own, which are simulated whatever the budget. Each is the same task on the same chip.
   std::vector<Scenario> candidates;
+  // The scenario with other values of some keys. If there are any, what they leave open is searched in its place.
+  std::vector<TuningVariant> variants;
   PoolOptions pool;  // Its workers, its progress, and its deadline, which ends the search.
 };
 

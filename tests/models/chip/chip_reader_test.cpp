@@ -1,15 +1,16 @@
-#include "models/chip/chip_reader.h"
+#include "models/scenario/chip_reader.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 
 #include "models/chip/catalog.h"
-#include "models/chip/chip_file.h"
 #include "models/input/text.h"
 #include "models/input/yaml_parser.h"
+#include "models/scenario/chip_file.h"
 #include "models/scenario/document.h"
 #include "models/scenario/writer.h"
+#include "tests/support/operators.h"
 #include "tests/support/paths.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
@@ -22,22 +23,23 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 std::string scenario_on(const std::string& chip) { return "matmul: {m: 1, n: 1, k: 1}\nchip: " + chip + "\n"; }
-Chip chip_from(const std::string& value) { return parse_scenario(scenario_on(value), "s.yaml").chip; }
+Platform chip_from(const std::string& value) { return parse_scenario(scenario_on(value), "s.yaml").chip; }
 
 std::string chip_refusal(const std::string& value) {
   return input_error_of([&] { chip_from(value); });
 }
 
-std::vector<double> values_of(const Chip& chip) {
-  std::vector<double> values(chip.parameters.size());
-  std::ranges::transform(chip.parameters, values.begin(), &Parameter::value);
+std::vector<double> values_of(const Platform& chip) {
+  const Parameters all = chip.all_parameters();
+  std::vector<double> values(all.size());
+  std::ranges::transform(all, values.begin(), &Parameter::value);
   return values;
 }
 
 TEST(BuiltinChips, EveryParameterHasAnOriginAndEveryFittedOneItsBounds) {
   ASSERT_GE(builtin_chip_names().size(), 7U);
   for (const std::string& name : builtin_chip_names()) {
-    for (const Parameter& parameter : builtin_chip(name).parameters) {
+    for (const Parameter& parameter : builtin_platform(name).all_parameters()) {
       EXPECT_NE(parameter.origin, Origin::kUser) << name << " " << parameter.key;
       EXPECT_NE(parameter.source, "") << name << " " << parameter.key;
       EXPECT_TRUE(parameter.origin != Origin::kFitted || parameter.fit_range) << name << " " << parameter.key;
@@ -48,7 +50,7 @@ TEST(BuiltinChips, EveryParameterHasAnOriginAndEveryFittedOneItsBounds) {
 TEST(BuiltinChips, TakeTheirArchitecturesFittedValues) {
   const std::string path = source_path("models/chip/data/fitted/a2.yaml");
   const Node fitted = parse_yaml(read_file(path), path).at(0);
-  const Chip chip = builtin_chip("Ascend910B3");
+  const Platform chip = builtin_platform("Ascend910B3");
   EXPECT_EQ(chip.aics, 20);  // The fit's own base has 24.
   for (const Node& entry : fitted.children) {
     if (entry.key != "base") {
@@ -67,7 +69,7 @@ TEST(BuiltinChips, AreFoundInAnyCaseWithOrWithoutTheFamily) {
 }
 
 TEST(WhatIfChips, ChangeOnlyWhatIsGiven) {
-  const Chip chip = chip_from("{base: 910B1, l2_mib: 96}");
+  const Platform chip = chip_from("{base: 910B1, l2_mib: 96}");
   EXPECT_EQ(chip.l2_size, 96_MiB);
   EXPECT_EQ(chip.name, "Ascend910B1 (modified)");
   ASSERT_EQ(changed_parameters(chip).size(), 1U);
@@ -94,7 +96,7 @@ TEST(WhatIfChips, AreWrittenSoThatTheyReadBack) {
   for (const char* value : {"{base: 910B1, aics: 48, aivs: 48}", "{base: 950PR, name: mine}",
                             "{base: 910B4, clock_ghz: 0.123456789012345}"}) {
     const Scenario scenario = parse_scenario(scenario_on(value));
-    const Chip again = parse_scenario(to_yaml(scenario)).chip;
+    const Platform again = parse_scenario(to_yaml(scenario)).chip;
     EXPECT_EQ(values_of(again), values_of(scenario.chip)) << value;
     EXPECT_EQ(again.name, scenario.chip.name);
   }
@@ -105,7 +107,7 @@ TEST(ChipFiles, AreFoundBesideTheScenarioAndCanBeChanged) {
   folder.write("sub/chips/small.yaml", "base: 910B4\nl2_mib: 12\n");
   folder.write("sub/s.yaml", scenario_on("chips/small.yaml"));
   const ScenarioDocument document = read_documents(folder.path("sub/s.yaml")).at(0).with("chip.aics", "4", "--set");
-  const Chip chip = document.scenario().chip;
+  const Platform chip = document.scenario().chip;
   EXPECT_EQ(chip.name, "small");
   EXPECT_EQ(chip.l2_size, 12_MiB);
   EXPECT_EQ(chip.aics, 4);
@@ -114,7 +116,7 @@ TEST(ChipFiles, AreFoundBesideTheScenarioAndCanBeChanged) {
 
 TEST(ChipFiles, BothWrittenFormsReadBack) {
   const ScratchFolder folder;
-  const Chip chip = builtin_chip("950DT").with("l2_mib", 77.5);
+  const Platform chip = builtin_platform("950DT").with("l2_mib", 77.5);
   for (const std::string& text : {to_chip_file(chip), to_annotated_chip_file(chip)}) {
     folder.write("chip.yaml", text);
     EXPECT_EQ(values_of(read_chip(folder.path("chip.yaml"))), values_of(chip));
@@ -122,7 +124,8 @@ TEST(ChipFiles, BothWrittenFormsReadBack) {
 }
 
 TEST(ChipFiles, ABuiltinChipsOwnFileIsOne) {
-  EXPECT_EQ(values_of(read_chip(source_path("models/chip/data/Ascend910B4.yaml"))), values_of(builtin_chip("910B4")));
+  EXPECT_EQ(values_of(read_chip(source_path("models/chip/data/Ascend910B4.yaml"))),
+            values_of(builtin_platform("910B4")));
 }
 
 TEST(ChipFiles, FaultsNameTheChipFilesOwnLine) {

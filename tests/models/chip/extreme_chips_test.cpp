@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "models/scenario/chip_reader.h"
 #include "models/scenario/document.h"
 #include "sim/simulate.h"
 
@@ -14,7 +15,8 @@ namespace {
 // Each parameter is, by chance, left alone or put at one end of its range.
 std::string extreme_chip(std::mt19937& random) {
   std::string chip = random() % 2 == 0 ? "chip:\n  base: 910B1\n" : "chip:\n  base: 950PR\n";
-  for (const ParameterSpec& spec : parameter_specs()) {
+  for (const Parameter& parameter : builtin_platform("910B1").all_parameters()) {
+    const ParameterSpec& spec = *parameter.spec;
     if (spec.key == "aivs" || random() % 6 != 0) continue;
     chip += fmt::format("  {}: {}\n", spec.key, random() % 2 == 0 ? spec.valid.low : spec.valid.high);
   }

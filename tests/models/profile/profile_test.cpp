@@ -8,6 +8,7 @@
 #include "models/input/spelling.h"
 #include "models/profile/import.h"
 #include "models/scenario/writer.h"
+#include "tests/support/operators.h"
 #include "tests/support/refusal.h"
 
 namespace cubesim {
@@ -37,61 +38,63 @@ struct Launch {
 
 Profile profile_of(const std::string& text) {
   std::istringstream csv(text);
-  return read_profile(csv, "p.csv");
+  return read_profile(csv, "p.csv", builtin_chip("910B2"));
 }
 
-ProfiledMatmul matmul_of(const Launch& launch) { return profile_of(kProfileHeader + launch.row()).matmuls.at(0); }
+ProfiledOperator matmul_of(const Launch& launch) { return profile_of(kProfileHeader + launch.row()).operators.at(0); }
+
+MatmulSpec spec_of(const ProfiledOperator& found) { return matmul_spec(found.recognised.workload); }
 
 std::string profile_refusal(const std::string& text) {
   return input_error_of([&] { profile_of(text); });
 }
 
 std::string imported_yaml(const std::string& text) {
-  return to_yaml(import_scenarios(profile_of(text), builtin_chip("910B2"), Confidence::kLow).matmuls.at(0).scenario);
+  return to_yaml(
+      import_scenarios(profile_of(text), builtin_platform("910B2"), Confidence::kLow).operators.at(0).scenario);
 }
 
 TEST(Profile, TransposesFollowFromTheShapes) {
-  const MatmulSpec linear = matmul_of({"32,9216;4096,9216;4096", "32,4096"}).spec;
+  const MatmulSpec linear = spec_of(matmul_of({"32,9216;4096,9216;4096", "32,4096"}));
   EXPECT_EQ(linear.shape, (Mnk{32, 4096, 9216}));
   EXPECT_TRUE(!linear.a.transpose && linear.b.transpose);
   EXPECT_EQ(linear.bias, DType::kFp32);
 
-  const MatmulSpec gradient = matmul_of({"4096,1024;4096,3072;", "1024,3072"}).spec;
+  const MatmulSpec gradient = spec_of(matmul_of({"4096,1024;4096,3072;", "1024,3072"}));
   EXPECT_EQ(gradient.shape, (Mnk{1024, 3072, 4096}));
   EXPECT_TRUE(gradient.a.transpose && !gradient.b.transpose && !gradient.bias);
 
-  EXPECT_TRUE(matmul_of({"4096,1024;4096,1024", "4096,4096"}).assumptions.empty());
-  const ProfiledMatmul square = matmul_of({"32,4096;4096,4096", "32,4096"});
-  EXPECT_FALSE(square.spec.b.transpose);
-  EXPECT_THAT(square.assumptions, ElementsAre(HasSubstr("B is square")));
+  EXPECT_TRUE(matmul_of({"4096,1024;4096,1024", "4096,4096"}).recognised.assumptions.empty());
+  const ProfiledOperator square = matmul_of({"32,4096;4096,4096", "32,4096"});
+  EXPECT_FALSE(spec_of(square).b.transpose);
+  EXPECT_THAT(square.recognised.assumptions, ElementsAre(HasSubstr("B is square")));
 }
 
 TEST(Profile, NzShapesAreUndoneAndGiveWayToUnpaddedFigures) {
-  const MatmulSpec all = matmul_of({.inputs = "9496,256,16,16;64,256,16,16",
-                                    .output = "64,9496,16,16",
-                                    .formats = "FRACTAL_NZ;FRACTAL_NZ",
-                                    .result = "FLOAT16,FRACTAL_NZ"})
-                             .spec;
+  const MatmulSpec all = spec_of(matmul_of({.inputs = "9496,256,16,16;64,256,16,16",
+                                            .output = "64,9496,16,16",
+                                            .formats = "FRACTAL_NZ;FRACTAL_NZ",
+                                            .result = "FLOAT16,FRACTAL_NZ"}));
   EXPECT_EQ(all.shape, (Mnk{151936, 1024, 4096}));
   EXPECT_TRUE(all.a.transpose && all.c.format == Format::kNz);
-  EXPECT_EQ(matmul_of({.inputs = "5,100;3,7,16,16", .output = "5,40", .formats = "ND;FRACTAL_NZ"}).spec.shape,
+  EXPECT_EQ(spec_of(matmul_of({.inputs = "5,100;3,7,16,16", .output = "5,40", .formats = "ND;FRACTAL_NZ"})).shape,
             (Mnk{5, 40, 100}));
 }
 
 TEST(Profile, BatchesQuantisationAndHf32AreRead) {
-  EXPECT_EQ(matmul_of({"2,3,32,64;2,3,64,48", "2,3,32,48", "BatchMatMul"}).spec.batch, 6);
-  EXPECT_EQ(matmul_of({"3,32,64;64,48", "3,32,48", "BatchMatMulV2"}).spec.shape.m, 96);
-  EXPECT_FALSE(matmul_of({"32,64;64,48;48", "32,48", "QuantBatchMatmulV3", "INT8;INT8;UINT64"}).spec.bias);
-  EXPECT_EQ(matmul_of({.dtypes = "FLOAT;FLOAT", .figures = "9,2,YES"}).spec.b.dtype, DType::kHf32);
+  EXPECT_EQ(spec_of(matmul_of({"2,3,32,64;2,3,64,48", "2,3,32,48", "BatchMatMul"})).batch, 6);
+  EXPECT_EQ(spec_of(matmul_of({"3,32,64;64,48", "3,32,48", "BatchMatMulV2"})).shape.m, 96);
+  EXPECT_FALSE(spec_of(matmul_of({"32,64;64,48;48", "32,48", "QuantBatchMatmulV3", "INT8;INT8;UINT64"})).bias);
+  EXPECT_EQ(spec_of(matmul_of({.dtypes = "FLOAT;FLOAT", .figures = "9,2,YES"})).b.dtype, DType::kHf32);
 }
 
 TEST(Profile, RepeatsGiveTheirMedianWithoutImpossibleCoreTimes) {
   const Profile profile = profile_of(kProfileHeader + Launch{.figures = "90,2,NO,0"}.row() + Launch{}.row() +
                                      Launch{.type = "Add"}.row() + Launch{.figures = "11,2,NO,12"}.row());
-  ASSERT_EQ(profile.matmuls.size(), 1U);
-  EXPECT_EQ(profile.matmuls[0].medians,
+  ASSERT_EQ(profile.operators.size(), 1U);
+  EXPECT_EQ(profile.operators[0].medians,
             (std::map<std::string, double>{{"task_duration_us", 11}, {"aic_time_mean_us", 8}}));
-  EXPECT_EQ(profile.matmuls[0].total_time.count, 111.5);
+  EXPECT_EQ(profile.operators[0].total_time.count, 111.5);
   EXPECT_EQ(profile.total_time.count, 122);
   EXPECT_EQ(profile.other_rows, 1);
 }
@@ -102,7 +105,7 @@ TEST(Profile, TheMedianOfManyLaunchesIsExactInAnyEncoding) {
   std::string wide;
   for (const char letter : text) wide += {'\0', letter};
   for (const std::string& file : {text, wide}) {
-    EXPECT_EQ(profile_of(file).matmuls.at(0).medians.at("task_duration_us"), 1000.5);
+    EXPECT_EQ(profile_of(file).operators.at(0).medians.at("task_duration_us"), 1000.5);
   }
 }
 
@@ -151,11 +154,11 @@ TEST(Profile, ASpreadsheetsCopyGivesTheSameScenario) {
 
 TEST(Profile, ScenariosCarryTheBlocksAndDoubtAWrongChip) {
   const Profile profile = profile_of(kProfileHeader + Launch{}.row() + Launch{.result = "FLOAT,ND"}.row());
-  const Import imported = import_scenarios(profile, builtin_chip("910B2"), Confidence::kMedium);
-  EXPECT_EQ(std::get<MatmulSpec>(imported.matmuls.at(0).scenario.workload).tiling.cores, 2);
-  EXPECT_EQ(imported.matmuls.at(1).scenario.name, "matmulv2-32x48x64-fp16-2");
+  const Import imported = import_scenarios(profile, builtin_platform("910B2"), Confidence::kMedium);
+  EXPECT_EQ(matmul_spec(imported.operators.at(0).scenario.workload).tiling.cores, 2);
+  EXPECT_EQ(imported.operators.at(1).scenario.name, "matmulv2-32x48x64-fp16-2");
   EXPECT_TRUE(imported.warnings.empty());
-  EXPECT_THAT(import_scenarios(profile, builtin_chip("910B4"), Confidence::kLow).warnings,
+  EXPECT_THAT(import_scenarios(profile, builtin_platform("910B4"), Confidence::kLow).warnings,
               ElementsAre(HasSubstr("1.80 GHz")));
 }
 

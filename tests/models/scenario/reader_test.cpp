@@ -2,6 +2,7 @@
 
 #include "models/scenario/document.h"
 #include "models/scenario/writer.h"
+#include "tests/support/operators.h"
 #include "tests/support/refusal.h"
 
 namespace cubesim {
@@ -12,7 +13,7 @@ using testing::StartsWith;
 
 const std::string kSmallMatmul = "chip: 910B1\nmatmul: {m: 1, n: 2, k: 3}\n";
 
-MatmulSpec matmul_in(const std::string& text) { return std::get<MatmulSpec>(parse_scenario(text).workload); }
+MatmulSpec matmul_in(const std::string& text) { return matmul_spec(parse_scenario(text).workload); }
 
 std::string scenario_refusal(const std::string& text) {
   return input_error_of([&] { parse_scenario(text, "s.yaml"); });
@@ -20,7 +21,7 @@ std::string scenario_refusal(const std::string& text) {
 
 TEST(ScenarioReader, TwoLinesAreAWholeScenario) {
   const Scenario scenario = parse_scenario(kSmallMatmul, "dir/decode.yaml");
-  const auto& matmul = std::get<MatmulSpec>(scenario.workload);
+  const auto& matmul = matmul_spec(scenario.workload);
   EXPECT_EQ(scenario.name, "decode");
   EXPECT_EQ(matmul.shape, (Mnk{1, 2, 3}));
   EXPECT_EQ(matmul.tiling, Tiling{});
@@ -59,7 +60,7 @@ schedule: {template: norm, mode: kfc, aiv_per_aic: 1, ibshare: b, iterate: tile,
                                        Preload::kN,
                                        Epilogue::kLeakyRelu}));
   Scenario scenario = parse_scenario(kSmallMatmul);
-  scenario.workload = matmul;
+  scenario.workload = operator_for(matmul);
   for (const std::string& written : {to_yaml(scenario), to_json_text(scenario)}) {
     EXPECT_EQ(matmul_in(written).tiling, matmul.tiling);
     EXPECT_EQ(matmul_in(written).schedule, matmul.schedule);
@@ -71,7 +72,7 @@ TEST(ScenarioReader, EveryKeyOfACopyIsReadAndWritten) {
       "copy:\n  unit: aiv\n  cores: 2\n  tensor: {shape: [30, 40], dtype: fp32, l2: bypass}\n  tile: [5, 6]\n"
       "  sharing: rotated\n  repeats: 7\n  column_groups: 8\n";
   const Scenario scenario = parse_scenario("chip: 910B1\n" + copy);
-  const auto& spec = std::get<CopySpec>(scenario.workload);
+  const auto& spec = copy_spec(scenario.workload);
   EXPECT_THAT((std::array{spec.rows, spec.cols, spec.tile_rows, spec.tile_cols, spec.repeats, spec.column_groups}),
               testing::ElementsAre(30, 40, 5, 6, 7, 8));
   EXPECT_THAT(to_yaml(scenario), HasSubstr(copy));
@@ -79,7 +80,7 @@ TEST(ScenarioReader, EveryKeyOfACopyIsReadAndWritten) {
 
 TEST(ScenarioReader, AKernelKnowsWhereItsTextStarts) {
   const Scenario scenario = parse_scenario("chip: 910B1\nkernel: |  # mine\n\n    first\n      second\n", "s.yaml");
-  const auto& kernel = std::get<KernelSpec>(scenario.workload);
+  const auto& kernel = kernel_spec(scenario.workload).source;
   EXPECT_EQ(kernel.text, "\nfirst\n  second\n");
   EXPECT_EQ(kernel.start.line, 3);
   EXPECT_EQ(kernel.start.column, 5);
@@ -133,13 +134,13 @@ TEST(ScenarioOverrides, ChangeOneKeyAndKeepItsNeighbours) {
                                .with("Schedule.l2_tiling.block", "[2, 3]", "--set")
                                .with("chip.l2_mib", "96", "--set")
                                .scenario();
-  const auto& matmul = std::get<MatmulSpec>(changed.workload);
+  const auto& matmul = matmul_spec(changed.workload);
   EXPECT_EQ(matmul.tiling, (Tiling{.base = Mnk{16, 64, 48}}));
   EXPECT_TRUE(matmul.b.transpose);
   EXPECT_EQ(matmul.b.dtype, DType::kBf16);
   EXPECT_EQ(matmul.schedule.l2_tiling, (L2Tiling{L2Tiling::Form::kBlock, 2, 3}));
   EXPECT_EQ(changed.chip.l2_size, 96_MiB);
-  EXPECT_EQ(std::get<MatmulSpec>(original.scenario().workload).tiling.cores, 2);
+  EXPECT_EQ(matmul_spec(original.scenario().workload).tiling.cores, 2);
 }
 
 TEST(ScenarioOverrides, FaultsNameTheFlag) {

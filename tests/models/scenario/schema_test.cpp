@@ -2,20 +2,19 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
-#include "models/chip/catalog.h"
 #include "models/input/limits.h"
 #include "models/input/numbers.h"
 #include "models/input/text.h"
 #include "models/input/yaml_parser.h"
-#include "models/operators/matmul/template_names.h"
 #include "models/scenario/document.h"
-#include "models/scenario/names.h"
 #include "models/scenario/writer.h"
+#include "tests/models/scenario/key_docs.h"
 #include "tests/support/paths.h"
 
 namespace cubesim {
@@ -26,25 +25,6 @@ using Json = nlohmann::json;
 const Json& scenario_schema() {
   static const Json kSchema = Json::parse(read_file(source_path("docs/scenario.schema.json")));
   return kSchema;
-}
-
-// Where a key has several forms, the first is the fullest.
-const Json& fullest_form(const Json& schema) { return schema.contains("anyOf") ? schema["anyOf"][0] : schema; }
-
-void expect_schema_keys(const Json& schema, const std::string& path) {
-  const Json properties = fullest_form(schema).value("properties", Json::object());
-  std::vector<std::string> keys;
-  for (const auto& property : properties.items()) {
-    keys.push_back(property.key());
-    if (property.key() != "chip")
-      expect_schema_keys(property.value(), (path.empty() ? "" : path + ".") + property.key());
-  }
-  EXPECT_THAT(keys, testing::UnorderedElementsAreArray(scenario_names::keys_at(path))) << path;
-}
-
-template <typename Names>
-void expect_schema_choices(const std::string& pointer, const Names& names) {
-  EXPECT_EQ(scenario_schema().at(Json::json_pointer(pointer)).at("enum"), Json(names)) << pointer;
 }
 
 // As an editor sees it.
@@ -73,28 +53,6 @@ class ScenarioSchema : public testing::Test {
   valijson::Schema schema_;
 };
 
-TEST_F(ScenarioSchema, HasExactlyTheReadersKeys) { expect_schema_keys(scenario_schema(), ""); }
-
-TEST_F(ScenarioSchema, HasExactlyTheReadersChoices) {
-  expect_schema_choices("/definitions/dtype", kDTypeNames);
-  expect_schema_choices("/properties/chip/anyOf/1", builtin_chip_names());
-  expect_schema_choices("/properties/schedule/properties/template", template_names());
-  expect_schema_choices("/properties/schedule/properties/mode", scenario_names::kModes);
-  expect_schema_choices("/properties/schedule/properties/ibshare", scenario_names::kIbShares);
-  expect_schema_choices("/properties/schedule/properties/iterate", scenario_names::kIterates);
-  expect_schema_choices("/properties/schedule/properties/epilogue", scenario_names::kEpilogues);
-  expect_schema_choices("/properties/copy/properties/sharing", scenario_names::kSharings);
-  expect_schema_choices("/properties/measured/properties/confidence", scenario_names::kConfidences);
-}
-
-TEST_F(ScenarioSchema, OffersOnlyChipParametersThatExist) {
-  for (const auto& property : fullest_form(scenario_schema()["properties"]["chip"])["properties"].items()) {
-    if (property.value().contains("allOf")) {
-      EXPECT_EQ(std::ranges::count(parameter_specs(), property.key(), &ParameterSpec::key), 1) << property.key();
-    }
-  }
-}
-
 TEST_F(ScenarioSchema, AcceptsEveryShippedScenarioAsWrittenAndAsWrittenBack) {
   for (const auto& file : std::filesystem::recursive_directory_iterator(source_path("scenarios"))) {
     if (file.path().extension() != ".yaml") continue;
@@ -117,13 +75,22 @@ TEST_F(ScenarioSchema, RejectsWhatTheReaderRefuses) {
   }
 }
 
-TEST(ScenarioManual, NamesEveryKeyAndLimit) {
+void expect_generated(const std::string& file, const std::string& text) {
+  if (std::getenv("CUBESIM_REWRITE_DOCS") != nullptr) std::ofstream(source_path(file)) << text;
+  EXPECT_TRUE(read_file(source_path(file)) == text)
+      << "Run CUBESIM_REWRITE_DOCS=1 scripts/test -R KeyTables to rewrite " << file;
+}
+
+TEST(KeyTables, GenerateTheSchemaAndTheManualsTables) {
+  expect_generated("docs/scenario.schema.json", schema_text());
   const std::string page = read_file(source_path("docs/scenarios.md"));
-  for (const char* section : {"", "matmul", "matmul.a", "tiling", "schedule", "copy"}) {
-    for (const std::string_view key : scenario_names::keys_at(section)) {
-      EXPECT_NE(page.find("`" + std::string(key) + "`"), std::string::npos) << key;
-    }
-  }
+  const std::string begin = "<!-- begin keys -->\n";
+  expect_generated("docs/scenarios.md", page.substr(0, page.find(begin)) + begin + key_tables() +
+                                            page.substr(page.find("<!-- end keys -->")));
+}
+
+TEST(ScenarioManual, NamesEveryLimit) {
+  const std::string page = read_file(source_path("docs/scenarios.md"));
   for (const LimitSpec& limit : limit_specs())
     EXPECT_NE(page.find(limit.variable), std::string::npos) << limit.variable;
 }

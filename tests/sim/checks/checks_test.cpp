@@ -7,9 +7,9 @@
 
 #include "models/scenario/writer.h"
 #include "sim/checks/regions.h"
-#include "sim/predict.h"
 #include "tests/support/kernel_texts.h"
 #include "tests/support/listed_workload.h"
+#include "tests/support/operators.h"
 #include "tests/support/random_matmul.h"
 #include "tests/support/refusal.h"
 
@@ -28,7 +28,7 @@ std::vector<std::string> warnings_for(const std::string& programs, const char* c
       "buffer c: L0C fp32[256]; buffer ub: UB fp32[256]\n" +
       programs);
   const Chip chip = builtin_chip(chip_name);
-  return check_workload(chip, compile_kernel(source, chip), {.source = &source});
+  return check_workload(chip, compile_kernel(source, chip), {.source = &source.source});
 }
 
 std::string fault_for(const std::string& programs, const char* chip_name = "910B1") {
@@ -173,20 +173,6 @@ TEST(Checks, PastTheLimitAWarningSaysWhatWasSkipped) {
   const Chip chip = builtin_chip("910B1");
   EXPECT_THAT(check_workload(chip, racing, {.max_instructions = 1}), ElementsAre(HasSubstr("Races were not checked")));
   EXPECT_THROW(check_workload(chip, racing, {.max_instructions = 2}), KernelFault);
-  EXPECT_THROW(predict(chip, racing, {.check_ordering = true}), KernelFault);
-  EXPECT_EQ(predict(chip, racing).summary["gm_write_bytes"], 1024);
-}
-
-TEST(Checks, ValuesBuiltInCodeAreCheckedToo) {
-  const Chip chip = builtin_chip("910B1");
-  EXPECT_THAT(input_error_of([&] {
-                predict({.chip = chip, .workload = MatmulSpec{{0, 16, 16}}});
-              }),
-              HasSubstr("matmul.m"));
-  EXPECT_THAT(input_error_of([] { predict(Scenario{}); }), HasSubstr("builtin_chip"));
-  EXPECT_THAT(input_error_of([&] { predict(chip, {.programs = {listed(aic_number(30), {})}}); }),
-              HasSubstr("misplaced"));
-  EXPECT_THROW(predict(chip, {.programs = {listed(aic_number(0), {copy_to_l1(wide_rows(0, 1))})}}), KernelFault);
 }
 
 TEST(Checks, BuiltInSchedulesNeitherRaceNorOverflowACounter) {

@@ -59,38 +59,8 @@ task_overhead_us: {value: 0.8, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
 core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one by one, and faster than can be measured'}
 code_fetch_share: {value: 0.04, origin: assumed, source: taken from A2}
-basic_start_up_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
-basic_call_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
-basic_tile_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
-basic_copy_cycles: {value: 20, origin: assumed, source: in proportion to the fitted costs}
-basic_step_cycles: {value: 35, origin: fitted, range: [5, 120], source: asc-devkit examples}
-norm_start_up_cycles: {value: 2800, origin: assumed, source: taken from A2}
-norm_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
-norm_tile_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
-norm_copy_cycles: {value: 100, origin: assumed, source: in proportion to the fitted costs}
-norm_step_cycles: {value: 240, origin: fitted, range: [100, 400], source: asc-devkit examples}
-norm_constant_start_up_cycles: {value: 1000, origin: assumed, source: in proportion to the fitted costs}
-norm_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
-norm_constant_tile_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
-norm_constant_copy_cycles: {value: 70, origin: assumed, source: in proportion to the fitted costs}
-norm_constant_step_cycles: {value: 150, origin: assumed, source: in proportion to the fitted costs}
-mdl_start_up_cycles: {value: 2800, origin: assumed, source: taken from A2}
-mdl_call_cycles: {value: 400, origin: assumed, source: in proportion to the fitted costs}
-mdl_tile_cycles: {value: 800, origin: assumed, source: taken from A2}
-mdl_copy_cycles: {value: 400, origin: fitted, range: [50, 600], source: asc-devkit examples}
-mdl_step_cycles: {value: 40, origin: fitted, range: [10, 250], source: asc-devkit examples}
-mdl_constant_start_up_cycles: {value: 300, origin: assumed, source: taken from A2}
-mdl_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
-mdl_constant_tile_cycles: {value: 600, origin: assumed, source: taken from A2}
-mdl_constant_copy_cycles: {value: 220, origin: assumed, source: in proportion to the fitted costs}
-mdl_constant_step_cycles: {value: 45, origin: fitted, range: [10, 250], source: asc-devkit examples}
-catlass_start_up_cycles: {value: 600, origin: assumed, source: in proportion to the fitted costs}
-catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
-catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
-catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}
-catlass_step_cycles: {value: 80, origin: assumed, source: in proportion to the fitted costs}
-copy_start_up_cycles: {value: 700, origin: fitted, range: [100, 3000], source: asc-devkit examples}
-kfc_start_up_cycles: {value: 500, origin: assumed, source: taken from A2}
-kfc_post_cycles: {value: 100, origin: assumed, source: sixteen stores and their set-up}
-kfc_decode_cycles: {value: 100, origin: assumed, source: taken from A2}
-epilogue_tile_cycles: {value: 30, origin: derived, source: asc-devkit examples}
+profiler_generation: {value: 2, origin: documented, source: msopprof}
+nd_to_nz_longest_stride_elements: {value: 1000000000000, origin: documented, source: asc-devkit DataCopy reference}
+has_tile_loads: {value: 1, origin: documented, source: asc-devkit LoadData reference}
+has_message_buffer: {value: 1, origin: documented, source: asc-devkit architecture specifications}
+has_vector_registers: {value: 1, origin: documented, source: asc-devkit architecture specifications}

@@ -11,9 +11,3 @@ same_address_cycles: 2
 aic_bypass_same_address_cycles: 977
 aiv_bypass_same_address_cycles: 26
 misaligned_request_bytes: 789
-basic_step_cycles: 30.5
-norm_step_cycles: 239
-mdl_copy_cycles: 401.9
-mdl_step_cycles: 29.4
-mdl_constant_step_cycles: 44.4
-copy_start_up_cycles: 919

@@ -7,6 +7,7 @@
 #include "models/input/limits.h"
 #include "models/operators/kernel/expand/folding.h"
 #include "models/operators/kernel/expand/formulas.h"
+#include "models/operators/kernel/operator.h"
 #include "models/operators/kernel/syntax.h"
 
 namespace cubesim {
@@ -170,27 +171,23 @@ class ProgramWriter {
 
 std::string kernel_text(const Workload& workload) { return kernel::ProgramWriter(workload).text(); }
 
-Scenario expanded(const Plan& planned) {
-  Scenario scenario = planned.scenario;
-  if (std::holds_alternative<KernelSpec>(scenario.workload)) return scenario;
-  const std::int64_t instructions = planned.workload.estimated_instructions;
+OperatorPtr written_out(const Workload& workload, const Location& where) {
+  const std::int64_t instructions = workload.estimated_instructions;
   if (instructions > kernel::kMostInstructionsToExpand) {
-    throw InputError(scenario.source.document, "",
+    throw InputError(where, "",
                      fmt::format("the kernel has about {} instructions, and expand takes up to {}", instructions,
                                  kernel::kMostInstructionsToExpand),
                      "Expand a smaller shape with the same tiling, and lengthen its loops");
   }
-  std::string text = kernel_text(planned.workload);
+  std::string text = kernel_text(workload);
   const auto indentation = 2 * std::count(text.begin(), text.end(), '\n');
   if (std::ssize(text) + indentation >= limit_value(Limit::kFileMib) << 20) {
-    refuse_over_limit(Limit::kFileMib, scenario.source.document, "",
-                      "the kernel's text would be too large to read back");
+    refuse_over_limit(Limit::kFileMib, where, "", "the kernel's text would be too large to read back");
   }
-  KernelSpec spec{std::move(text)};
-  kernel::parse_sentences(spec, [](const kernel::Sentence& /*sentence*/) {});  // Refuses what is too long to read back.
-  scenario.workload = std::move(spec);
-  scenario.measured.reset();  // It would not hold for an edited kernel.
-  return scenario;
+  SourceText source{std::move(text)};
+  kernel::parse_sentences(source,
+                          [](const kernel::Sentence& /*sentence*/) {});  // Refuses what is too long to read back.
+  return std::make_shared<const KernelOperator>(KernelSpec{std::move(source)});
 }
 
 }  // namespace cubesim

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "models/input/spelling.h"
-#include "models/operators/kernel/calls.h"
+#include "models/isa/calls.h"
 
 namespace cubesim::kernel {
 namespace {

@@ -1,10 +1,9 @@
 // The AIC runs the kernel alone. With an epilogue, its AIVs walk the same tiles, and flags set by hand keep them in
 // step.
-#include "models/blocks/mmad/cube_core.h"
 #include "models/blocks/vector_stage.h"
 #include "models/operators/matmul/modes/modes.h"
 #include "models/operators/matmul/modes/protocol.h"
-#include "models/operators/matmul/template.h"
+#include "models/operators/matmul/templates.h"
 
 namespace cubesim {
 namespace {
@@ -12,16 +11,16 @@ namespace {
 // How far the AIC may be ahead of its AIVs. UB holds one tile; through GM, only the flag's counter sets a limit.
 std::int64_t tiles_in_flight(const MatmulJob& job) { return job.vector_path == VectorPath::kDirect ? 1 : 8; }
 
-class FusedOutput final : public TileOutput {
+class FusedOutput final : public GmOutput {
  public:
-  using TileOutput::TileOutput;
+  using GmOutput::GmOutput;
 
   void store(const Tile& tile, const LocalSpan& l0c, UnitFlag unit_flag) override {
     if (stored_++ >= tiles_in_flight(job())) sink().emit(CrossCoreWait{kTileTakenFlag});
     if (job().vector_path == VectorPath::kDirect) {
       sink().emit(FixpipeToUb{l0c, landing_span(job(), tile), unit_flag});
     } else {
-      TileOutput::store(tile, l0c, unit_flag);
+      GmOutput::store(tile, l0c, unit_flag);
     }
     sink().emit(CrossCoreSet{Pipe::kFix, kTileStoredFlag});
   }
@@ -40,10 +39,11 @@ std::int64_t tiles_of_caller(const MatmulJob& job, std::int64_t caller) {
 }  // namespace
 
 void run_cube_only_aic(const MatmulJob& job, const CoreId& core, InstructionSink& sink) {
-  TileOutput plain(job, sink);
+  GmOutput plain(job, sink);
   FusedOutput fused(job, sink);
-  CubeCore cube(job, core.index, sink, job.lanes > 0 ? fused : plain);
-  const std::unique_ptr<CubeLoop> loop = job.kind->make_loop(cube);
+  CoreResources resources;
+  CubeCore cube(job, core.index, sink, resources, job.lanes > 0 ? fused : plain);
+  const std::unique_ptr<BlockMmad> loop = job.kind->make_loop(job, cube);
   sink.emit(ScalarWork{job.costs.start_up, ScalarPurpose::kStartUp});
   loop->start();
   BlockOrder::Cursor blocks = job.blocks.blocks_of(core.index);
@@ -55,7 +55,8 @@ void run_cube_only_aic(const MatmulJob& job, const CoreId& core, InstructionSink
 }
 
 void run_cube_only_aiv(const MatmulJob& job, const CoreId& core, InstructionSink& sink) {
-  const VectorStage stage(job, sink, core.lane, job.lanes);
+  CoreResources resources;
+  const VectorStage stage(job, sink, resources, core.lane, job.lanes);
   // The AIC waits for no flag after its last tile, so the last ones are not sent.
   std::int64_t flags_awaited = tiles_of_caller(job, core.group) - tiles_in_flight(job);
   stage.start();

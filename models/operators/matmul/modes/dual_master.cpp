@@ -1,15 +1,15 @@
 // Dual-master on the AIC: it runs the kernel's own code, and meets its AIVs at two flags for each product.
-#include "models/blocks/mmad/cube_core.h"
 #include "models/operators/matmul/modes/modes.h"
 #include "models/operators/matmul/modes/protocol.h"
-#include "models/operators/matmul/template.h"
+#include "models/operators/matmul/templates.h"
 
 namespace cubesim {
 
 void run_dual_master_aic(const MatmulJob& job, const CoreId& core, InstructionSink& sink) {
-  TileOutput output(job, sink);
-  CubeCore cube(job, core.index, sink, output);
-  const std::unique_ptr<CubeLoop> loop = job.kind->make_loop(cube);
+  GmOutput output(job, sink);
+  CoreResources resources;
+  CubeCore cube(job, core.index, sink, resources, output);
+  const std::unique_ptr<BlockMmad> loop = job.kind->make_loop(job, cube);
   sink.emit(ScalarWork{job.costs.start_up, ScalarPurpose::kStartUp});
   loop->start();
   BlockOrder::Cursor blocks = job.blocks.blocks_of(core.index);

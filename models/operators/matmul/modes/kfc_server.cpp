@@ -1,16 +1,17 @@
 // KFC on the AIC: a server that takes its AIVs' requests in turn.
-#include "models/blocks/mmad/cube_core.h"
 #include "models/operators/matmul/modes/modes.h"
 #include "models/operators/matmul/modes/protocol.h"
-#include "models/operators/matmul/template.h"
+#include "models/operators/matmul/templates.h"
 
 namespace cubesim {
 namespace {
 
-class KfcServer final : public TileOutput {
+class KfcServer final : public GmOutput {
  public:
   KfcServer(const MatmulJob& matmul, const CoreId& core, InstructionSink& target)
-      : TileOutput(matmul, target), cube_(matmul, core.index, target, *this), loop_(matmul.kind->make_loop(cube_)) {
+      : GmOutput(matmul, target),
+        cube_(matmul, core.index, target, resources_, *this),
+        loop_(matmul.kind->make_loop(matmul, cube_)) {
     for (int lane = 0; lane < matmul.lanes; ++lane) {
       const std::int64_t caller = core.group * matmul.problem.callers_per_aic + lane;
       clients_.push_back({lane, {matmul, core.group, lane}, matmul.blocks.blocks_of(caller)});
@@ -38,7 +39,7 @@ class KfcServer final : public TileOutput {
 
   void store(const Tile& tile, const LocalSpan& l0c, UnitFlag unit_flag) override {
     if (is_tile_by_tile()) receive();  // GetTensorC.
-    TileOutput::store(tile, l0c, unit_flag);
+    GmOutput::store(tile, l0c, unit_flag);
     ++tiles_stored_;
     if (job().schedule.iterate == Iterate::kAll) return;
     if (is_tile_by_tile() || tiles_stored_ < kMostAsyncSignals || tiles_stored_ == tiles_in_block_) signal_done();
@@ -58,7 +59,7 @@ class KfcServer final : public TileOutput {
 
   void clear_rings() {
     sink().emit(ScalarWork{job().messaging.start_up, ScalarPurpose::kMessaging});
-    if (!job().is_a2) {
+    if (job().has_message_buffer) {
       sink().emit(CrossCoreWait{kClearedFlag});
       return;
     }
@@ -113,8 +114,9 @@ class KfcServer final : public TileOutput {
 
   void signal_done() const { sink().emit(CrossCoreSet{Pipe::kFix, done_flag(client_->lane)}); }
 
+  CoreResources resources_;
   CubeCore cube_;
-  std::unique_ptr<CubeLoop> loop_;
+  std::unique_ptr<BlockMmad> loop_;
   std::vector<Client> clients_;
   Client* client_ = nullptr;  // The one that is being served.
   std::int64_t tiles_stored_ = 0;

@@ -16,7 +16,7 @@ class MatmulClient {
         uses_kfc_(job.schedule.mode == Mode::kKfc),
         caller_lane_(together_ ? 0 : core.lane),
         ring_(job, core.group, core.lane),
-        stage_(job, sink, together_ ? core.lane : 0, together_ ? job.lanes : 1) {}
+        stage_(job, sink, resources_, together_ ? core.lane : 0, together_ ? job.lanes : 1) {}
 
   void run() {
     if (uses_kfc_) connect();
@@ -39,7 +39,7 @@ class MatmulClient {
 
   void connect() {
     sink_.emit(ScalarWork{job_.messaging.start_up, ScalarPurpose::kMessaging});
-    if (job_.is_a2) {
+    if (!job_.has_message_buffer) {
       sink_.emit(CrossCoreWait{kClearedFlag});
       return;
     }
@@ -117,6 +117,7 @@ class MatmulClient {
   bool uses_kfc_;
   int caller_lane_;
   MessageRing ring_;
+  CoreResources resources_;
   VectorStage stage_;
 };
 

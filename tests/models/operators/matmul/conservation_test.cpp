@@ -7,6 +7,7 @@
 #include "sim/simulate.h"
 #include "tests/models/operators/matmul/data_follower.h"
 #include "tests/models/operators/matmul/streams.h"
+#include "tests/support/operators.h"
 #include "tests/support/random_matmul.h"
 
 namespace cubesim {

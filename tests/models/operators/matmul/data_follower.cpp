@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "tests/support/operators.h"
+
 namespace cubesim {
 namespace {
 
@@ -52,7 +54,7 @@ constexpr std::uint64_t kBiasSignature = 0x5851F42D4C957F2DU;
 class DataFollower {
  public:
   explicit DataFollower(const Plan& planned)
-      : plan_(planned), spec_(std::get<MatmulSpec>(planned.scenario.workload)), c0_(c0_of(spec_.a.dtype)) {
+      : plan_(planned), spec_(matmul_spec(planned.scenario.workload)), c0_(c0_of(spec_.a.dtype)) {
     const auto [m, n, k] = spec_.shape;
     a_ = spec_.a.transpose ? StoredMatrix{k, m, spec_.a, c0_} : StoredMatrix{m, k, spec_.a, c0_};
     b_ = spec_.b.transpose ? StoredMatrix{n, k, spec_.b, c0_} : StoredMatrix{k, n, spec_.b, c0_};

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "tests/models/operators/matmul/streams.h"
+#include "tests/support/operators.h"
 #include "tests/support/paths.h"
 
 namespace cubesim {
@@ -140,7 +141,7 @@ TEST(Rules, EveryShippedScenarioPlans) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("scenarios"))) {
     if (entry.path().extension() != ".yaml") continue;
     for (const Scenario& scenario : read_scenarios(entry.path())) {
-      if (std::holds_alternative<KernelSpec>(scenario.workload)) continue;
+      if (scenario.workload->family().name == "kernel") continue;
       EXPECT_FALSE(plan(scenario).workload.programs.empty()) << scenario.name;
       ++planned;
     }

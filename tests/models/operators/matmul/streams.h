@@ -6,6 +6,7 @@
 
 #include "models/scenario/document.h"
 #include "models/scenario/plan.h"
+#include "tests/support/operators.h"
 
 namespace cubesim {
 
@@ -13,7 +14,7 @@ inline Plan plan_of(const std::string& sections, const std::string& chip = "Asce
   return plan(parse_scenario("chip: " + chip + "\n" + sections));
 }
 
-inline const MatmulSpec& matmul_of(const Plan& planned) { return std::get<MatmulSpec>(planned.scenario.workload); }
+inline const MatmulSpec& matmul_of(const Plan& planned) { return matmul_spec(planned.scenario.workload); }
 
 // The message with which the scenario is refused; empty if it is accepted.
 inline std::string refusal_of(const std::string& sections, const std::string& chip = "Ascend910B1") {

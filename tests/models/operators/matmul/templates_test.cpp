@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "models/blocks/mmad/mmad_plan.h"
 #include "tests/models/operators/matmul/streams.h"
 
 namespace cubesim {
@@ -168,7 +169,9 @@ TEST(Templates, ChargeTheScalarUnitFromTheChipsCostsAlone) {
   const Plan planned = plan_of(
       "matmul: {m: 256, n: 512, k: 512}\n"
       "tiling: {cores: 1, single_core: [128, 512, 512], base: [128, 256, 64], step_ka: 4, step_kb: 2}");
-  const ScalarCosts& costs = planned.scenario.chip.mdl;
+  const Platform& chip = planned.scenario.chip;
+  const ScalarCosts costs{chip.cost("mdl_start_up_cycles"), chip.cost("mdl_call_cycles"), chip.cost("mdl_tile_cycles"),
+                          chip.cost("mdl_copy_cycles"), chip.cost("mdl_step_cycles")};
   Cycles total;
   for (const ScalarWork& work : emitted<ScalarWork>(planned)) total += work.cycles;
   const Cycles expected =

@@ -5,8 +5,10 @@
 
 #include "models/blocks/tiling/fast_path.h"
 #include "models/chip/catalog.h"
-#include "models/operators/matmul/template_names.h"
+#include "models/operators/matmul/rules.h"
+#include "models/operators/matmul/templates.h"
 #include "tests/models/operators/matmul/streams.h"
+#include "tests/support/operators.h"
 
 namespace cubesim {
 namespace {

@@ -5,6 +5,7 @@
 #include "models/chip/catalog.h"
 #include "models/scenario/document.h"
 #include "sim/simulate.h"
+#include "tests/support/operators.h"
 #include "tests/support/outlines.h"
 
 namespace cubesim {
@@ -62,7 +63,7 @@ TEST(Calibrate, RefusesAParameterThatHasNoRange) {
 
 Scenario measured_on(const char* chip, Confidence confidence) {
   Scenario scenario = measured_scenario(chip, {.figures = {{"task_duration_us", 1}}, .confidence = confidence});
-  scenario.chip = builtin_chip(chip);
+  scenario.chip = builtin_platform(chip);
   return scenario;
 }
 

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "models/base/errors.h"
+
 namespace cubesim {
 namespace {
 

@@ -2,20 +2,18 @@
 
 #include <gtest/gtest.h>
 
-#include "models/operators/matmul/matmul.h"
 #include "models/scenario/document.h"
 #include "models/scenario/writer.h"
 #include "sim/simulate.h"
+#include "tests/support/operators.h"
 #include "tests/support/random_matmul.h"
 
 namespace cubesim {
 namespace {
 
 Cycles split_bound_of(const Scenario& scenario) {
-  MatmulSpec spec = std::get<MatmulSpec>(scenario.workload);
-  std::vector<std::string> warnings;
-  Findings findings(scenario.source, warnings);
-  return split_lower_bound(resolve_matmul(spec, scenario.chip, findings), scenario.chip);
+  // Its first region is the split that the scenario gives.
+  return scenario.workload->search_space(scenario.chip, scenario.source)->outlook(0).value().lower_bound;
 }
 
 // What-if chips make each resource the limit in turn, so that a bound that is too high cannot hide behind latency.
@@ -50,7 +48,7 @@ TEST(LowerBound, OfASplitIsTheBusiestCoresCubeWork) {
   const Scenario scenario = parse_scenario(
       "chip: 910B1\nmatmul: {m: 640, n: 256, k: 1024}\n"
       "tiling: {cores: 4, single_core: [128, 256, 1024], base: [128, 256, 64]}");
-  EXPECT_DOUBLE_EQ(split_bound_of(scenario).count, scenario.chip.mdl.start_up.count + 2 * 8 * 16 * 64);
+  EXPECT_DOUBLE_EQ(split_bound_of(scenario).count, scenario.chip.value("mdl_start_up_cycles") + 2 * 8 * 16 * 64);
 }
 
 }  // namespace

@@ -4,20 +4,17 @@
 
 #include <algorithm>
 
-#include "models/operators/matmul/tuning_space.h"
-#include "models/operators/matmul/vendor_code.h"
 #include "models/scenario/document.h"
 #include "models/scenario/writer.h"
 #include "plots/terminal/tuning_text.h"
 #include "sim/simulate.h"
+#include "tests/support/operators.h"
 #include "tests/support/paths.h"
 
 namespace cubesim {
 namespace {
 
-const MatmulSpec& winner_of(const Tuning& tuning) {
-  return std::get<MatmulSpec>(tuning.best.front().result.scenario.workload);
-}
+const MatmulSpec& winner_of(const Tuning& tuning) { return matmul_spec(tuning.best.front().result.scenario.workload); }
 
 std::size_t dropped_for(const Tuning& tuning, const std::string& words) {
   std::size_t count = 0;
@@ -39,19 +36,16 @@ TEST(TuneSlow, FindsTheSameBestAsTryingEverything) {
         "tiling: {cores: 3, step_ka: 8}\nschedule: {template: catlass, unit_flag: true, l2_tiling: false, preload: "
         "true}"}) {
     const Scenario scenario = small_search(sections);
-    const TuningSpace space(scenario);
+    const auto space = scenario.workload->search_space(scenario.chip, scenario.source);
+    std::size_t size = 1;
+    for (const std::size_t values : space->dimensions()) size *= values;
     Microseconds best = simulate(scenario).duration();
-    for (std::size_t index = 0; index < space.size(); ++index) {
-      Scenario candidate = scenario;
-      candidate.workload = space.candidate(index);
-      try {
-        best = std::min(best, simulate(candidate).duration());
-      } catch (const InputError&) {
-        continue;  // The space holds candidates that overflow a buffer.
-      }
+    for (std::size_t index = 0; index < size; ++index) {
+      const auto accepted = space->candidate(index);
+      if (accepted) best = std::min(best, simulate({.chip = scenario.chip, .workload = accepted->resolved}).duration());
     }
 
-    const Tuning tuning = tune(scenario, {.trials = space.size() + 1, .top = 1});
+    const Tuning tuning = tune(scenario, {.trials = size + 1, .top = 1});
     EXPECT_EQ(tuning.best.front().result.duration(), best) << sections;
     EXPECT_TRUE(tuning.is_exhaustive);
     EXPECT_EQ(tuning.lower_bound, best);
@@ -76,7 +70,7 @@ TEST(Tune, KeepsWhatTheScenarioGives) {
       tune(small_search("tiling: {base: [32, 32, 32], step_ka: 1}\nschedule: {k_stagger: false, unit_flag: false}"),
            {.trials = 60, .top = 60});
   for (const TunedKernel& kernel : tuning.best) {
-    const auto& spec = std::get<MatmulSpec>(kernel.result.scenario.workload);
+    const auto& spec = matmul_spec(kernel.result.scenario.workload);
     EXPECT_EQ(spec.tiling.base, (Mnk{32, 32, 32}));
     EXPECT_EQ(spec.tiling.step_ka, 1);
     EXPECT_FALSE(spec.schedule.k_stagger);
@@ -119,7 +113,7 @@ TEST(VendorCode, NamesTheFieldsAndFlagsAsTheVendorDoes) {
   const auto code = [](const std::string& sections) {
     const Scenario resolved =
         plan(parse_scenario("chip: 910B1\nmatmul: {m: 768, n: 2048, k: 6144}\n" + sections)).scenario;
-    return vendor_code(std::get<MatmulSpec>(resolved.workload), resolved.chip);
+    return resolved.workload->vendor_code(resolved.chip);
   };
   using testing::HasSubstr;
   EXPECT_THAT(code("schedule: {k_stagger: true}"),

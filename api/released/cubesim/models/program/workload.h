@@ -1,0 +1,42 @@
+// All that the machine is given: tensors in GM, and one program per core.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cubesim/models/program/sink.h"
+
+namespace cubesim::released {
+
+// Row-major as stored, and starting on a 512 B boundary. A batch is stacked along the rows.
+struct Tensor {
+  std::string name;  // "a", "b", "c" and "bias" in a Matmul.
+  std::int64_t rows = 1;
+  std::int64_t cols = 1;
+  DType dtype = DType::kFp16;
+  bool bypasses_l2 = false;
+  bool starts_in_l2 = false;  // It was read just before the kernel.
+
+  [[nodiscard]] Bytes pitch() const { return size_of(dtype) * cols; }
+  [[nodiscard]] Bytes size() const { return pitch() * rows; }
+};
+
+// Emits the same instructions every time it is called, and lets every exception of the sink pass.
+using Program = std::function<void(InstructionSink&)>;
+
+struct CoreProgram {
+  CoreId core;
+  Program program;
+};
+
+struct Workload {
+  std::vector<Tensor> tensors;
+  std::vector<CoreProgram> programs;  // AICs first, then AIVs, each by index.
+  bool warm_l2 = false;               // L2 starts as a run of this same workload leaves it.
+  // Known without running the programs, to within a small factor: for limits and progress.
+  std::int64_t estimated_instructions = 0;
+};
+
+}  // namespace cubesim::released

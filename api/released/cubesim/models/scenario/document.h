@@ -1,0 +1,35 @@
+// Reading scenarios, and changing their keys before they are interpreted.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cubesim/models/scenario/scenario.h"
+
+namespace cubesim::released {
+
+// One YAML document of a scenario file. It is immutable and cheap to copy.
+class ScenarioDocument {
+ public:
+  struct Contents;
+  explicit ScenarioDocument(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
+
+  // A copy in which the dotted `key` has `value`, which is YAML. Errors about it name `flag`, such as "--set".
+  [[nodiscard]] ScenarioDocument with(std::string_view key, std::string_view value, std::string_view flag) const;
+  [[nodiscard]] Scenario scenario() const;  // Throws InputError.
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::vector<std::string> chip_files() const;  // Those that scenario() reads.
+
+ private:
+  std::shared_ptr<const Contents> contents_;
+};
+
+// All of these throw InputError. The path "-" is standard input.
+std::vector<ScenarioDocument> read_documents(const std::string& path);
+std::vector<ScenarioDocument> parse_documents(std::string_view text, const std::string& file_name);
+std::vector<Scenario> read_scenarios(const std::string& path);
+Scenario parse_scenario(std::string_view text, const std::string& file_name = "scenario.yaml");
+
+}  // namespace cubesim::released

@@ -1,0 +1,13 @@
+// Writing a scenario in the form that reads back to the same values.
+#pragma once
+
+#include <string>
+
+#include "cubesim/models/scenario/scenario.h"
+
+namespace cubesim::released {
+
+std::string to_yaml(const Scenario& scenario);
+std::string to_json_text(const Scenario& scenario);
+
+}  // namespace cubesim::released

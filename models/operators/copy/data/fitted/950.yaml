@@ -1,0 +1,1 @@
+copy_start_up_cycles: 919

@@ -1,0 +1,12 @@
+basic_step_cycles: 51.5
+norm_start_up_cycles: 2905
+norm_step_cycles: 227.5
+mdl_start_up_cycles: 2472
+mdl_tile_cycles: 758
+mdl_copy_cycles: 249.1
+mdl_step_cycles: 140.3
+mdl_constant_start_up_cycles: 148
+mdl_constant_tile_cycles: 821
+mdl_constant_step_cycles: 86.2
+kfc_start_up_cycles: 100
+kfc_decode_cycles: 92.7

@@ -1,0 +1,13 @@
+// What the templates' and the modes' own code costs. The values are in data/.
+#pragma once
+
+#include <vector>
+
+#include "models/operators/matmul/matmul_job.h"
+
+namespace cubesim {
+
+// Gives a job, whose template is settled, the costs of its code on this chip.
+void price_software(MatmulJob& job, const Platform& chip);
+
+}  // namespace cubesim
