@@ -112,7 +112,9 @@ double Chip::value(std::string_view key) const {
 
 Chip Chip::with(std::string_view key, double new_value) const {
   Chip changed = *this;
-  changed.parameters.at(std::ranges::find(parameters, key, &Parameter::key) - parameters.begin()).value = new_value;
+  Parameter& parameter =
+      changed.parameters.at(std::ranges::find(parameters, key, &Parameter::key) - parameters.begin());
+  if (std::exchange(parameter.value, new_value) != new_value) parameter.origin = Origin::kUser;
   derive_fields(changed);
   return changed;
 }

@@ -28,13 +28,15 @@ struct MatrixLayout {
   std::int64_t cols = 0;
   Bytes element;
   std::int64_t strip_width = 0;  // 0 for ND.
+  std::int64_t padding = 0;      // Elements after each row of ND.
 
   [[nodiscard]] bool is_nz() const { return strip_width != 0; }
+  [[nodiscard]] std::int64_t pitch() const { return cols + padding; }
 
   [[nodiscard]] GmRegion region(std::int64_t batch, Extent row, Extent col) const {
     if (!is_nz()) {
-      return {id, static_cast<std::int32_t>(row.size), element * ((batch * rows + row.begin) * cols + col.begin),
-              element * col.size, element * cols};
+      return {id, static_cast<std::int32_t>(row.size), element * ((batch * rows + row.begin) * pitch() + col.begin),
+              element * col.size, element * pitch()};
     }
     const Bytes strip_row = element * strip_width;
     const Bytes strip = strip_row * round_up(rows, kFractalRows);
@@ -47,9 +49,10 @@ struct MatrixLayout {
   [[nodiscard]] Tensor tensor(std::string name, std::int64_t batch, const Operand& operand) const {
     return {.name = std::move(name),
             .rows = batch * (is_nz() ? ceil_div(cols, strip_width) : rows),
-            .cols = is_nz() ? round_up(rows, kFractalRows) * strip_width : cols,
+            .cols = is_nz() ? round_up(rows, kFractalRows) * strip_width : pitch(),
             .dtype = operand.dtype,
-            .bypasses_l2 = operand.bypasses_l2};
+            .bypasses_l2 = operand.bypasses_l2,
+            .padding = padding};
   }
 };
 

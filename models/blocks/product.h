@@ -17,6 +17,7 @@ struct Operand {
   Format format = Format::kNd;
   bool transpose = false;  // Never for C.
   bool bypasses_l2 = false;
+  std::optional<std::int64_t> pitch;  // Elements from one stored row to the next, where rows are padded.
 };
 
 struct Mnk {

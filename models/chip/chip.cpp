@@ -52,7 +52,7 @@ void derive_abilities(Chip& chip) {
 
 Chip Chip::with(std::string_view key, double new_value) const {
   Chip changed = *this;
-  parameter_in(changed.parameters, key).value = new_value;
+  parameter_in(changed.parameters, key).set(new_value);
   derive_fields(changed);
   return changed;
 }

@@ -64,7 +64,7 @@ struct Chip {
 
   [[nodiscard]] bool can_move(Buffer from, Buffer to) const { return move_rate[from][to].count > 0; }
   [[nodiscard]] double value(std::string_view key) const { return parameter_in(parameters, key).value; }
-  // A copy with one parameter changed and the fields derived again. The origin is kept.
+  // A copy with one parameter changed and the fields derived again.
   [[nodiscard]] Chip with(std::string_view key, double new_value) const;
 };
 

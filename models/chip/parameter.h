@@ -38,6 +38,10 @@ struct Parameter {
   std::string source;
   std::optional<Range> fit_range;  // The physical bounds inside which `calibrate` may move it.
   const ParameterSpec* spec = nullptr;
+
+  void set(double by_user) {
+    if (by_user != value) *this = {key, by_user, Origin::kUser, "", fit_range, spec};
+  }
 };
 using Parameters = std::vector<Parameter>;
 

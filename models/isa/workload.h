@@ -20,9 +20,11 @@ struct Tensor {
   DType dtype = DType::kFp16;
   bool bypasses_l2 = false;
   bool starts_in_l2 = false;  // It was read just before the kernel.
+  std::int64_t padding = 0;   // Of `cols`, those that hold nothing.
 
   [[nodiscard]] Bytes pitch() const { return size_of(dtype) * cols; }
   [[nodiscard]] Bytes size() const { return pitch() * rows; }
+  [[nodiscard]] Bytes payload() const { return size_of(dtype) * (cols - padding) * rows; }
 };
 
 // Emits the same instructions every time it is called, and lets every exception of the sink pass.

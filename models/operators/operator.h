@@ -80,6 +80,8 @@ class Operator {
   // What brings a part of the model into play, such as "int8 operands", the most telling first.
   [[nodiscard]] virtual std::vector<std::string> traits() const = 0;
   [[nodiscard]] virtual std::vector<Change> changes_worth_trying(const Platform& /*chip*/) const { return {}; }
+  // The settings that give what the vendor's library would run for the same task. Empty if there is no such thing.
+  [[nodiscard]] virtual std::vector<std::string> library_settings() const { return {}; }
   [[nodiscard]] virtual Demand demand(const Chip& /*chip*/) const { return {}; }
   [[nodiscard]] virtual std::vector<MatrixView> matrices(const Platform& /*chip*/) const { return {}; }
   // Its choices in the vendor's own names, ready to paste. Empty if there is nothing to paste.

@@ -24,7 +24,7 @@ struct Platform : Chip {
 
   [[nodiscard]] Platform with(std::string_view key, double new_value) const {
     Platform changed = *this;
-    changed.parameter(key).value = new_value;
+    changed.parameter(key).set(new_value);
     derive_fields(changed);
     return changed;
   }

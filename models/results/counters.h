@@ -68,6 +68,21 @@ constexpr std::string_view name_of(Cause cause) {
                                      "address_conflict", "messages", "flags"}}[cause];
 }
 
+// Why a transfer took longer than its own port needs.
+enum class Wait : std::uint8_t {
+  kHbmBandwidth,
+  kL2Bandwidth,
+  kLatency,
+  kMisalignedRows,
+  kUnevenBanks,
+  kAddressConflict
+};
+inline constexpr std::array kWaits{Wait::kHbmBandwidth,   Wait::kL2Bandwidth, Wait::kLatency,
+                                   Wait::kMisalignedRows, Wait::kUnevenBanks, Wait::kAddressConflict};
+
+template <typename Value>
+using PerWait = EnumArray<Wait, Value, kWaits.size()>;
+
 struct RunCounters {
   Cycles task_duration;
   std::vector<CoreCounters> cores;  // In the order of Workload::programs.
@@ -75,6 +90,9 @@ struct RunCounters {
   Bytes hbm_written;
   std::int64_t instructions = 0;     // Of every kind.
   PerCause<Cycles> critical_path{};  // Adds up to task_duration.
+  // Its waits for HBM, for L2 and for addresses again, by the pipe that suffered them.
+  PerPipe<PerCause<Cycles>> critical_waits{};
+  std::vector<PerPipe<PerWait<Cycles>>> waits_by_tensor;  // Summed over the cores, on the critical path or not.
 };
 
 }  // namespace cubesim

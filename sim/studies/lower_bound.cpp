@@ -55,8 +55,8 @@ Cycles hbm_lower_bound(const Plan& planned) {
   Bytes cached;
   for (const Tensor& tensor : planned.workload.tensors) {
     if (std::ranges::count(demand.inputs, tensor.name) == 0) continue;
-    inputs += tensor.size();
-    if (tensor.starts_in_l2 || planned.workload.warm_l2) cached += tensor.size();
+    inputs += tensor.payload();
+    if (tensor.starts_in_l2 || planned.workload.warm_l2) cached += tensor.payload();
   }
   const Chip& chip = planned.scenario.chip;
   return (inputs - std::min(cached, chip.l2_size)) / chip.hbm_sustained;

@@ -19,9 +19,9 @@ Bytes least_hbm_traffic(const Result& result, const Demand& demand) {
   Bytes outputs;
   for (const Tensor& tensor : result.tensors) {
     if (std::ranges::count(demand.outputs, tensor.name) > 0) {
-      outputs += tensor.size();
+      outputs += tensor.payload();
     } else if (demand.inputs.empty() || std::ranges::count(demand.inputs, tensor.name) > 0) {
-      inputs += tensor.size();
+      inputs += tensor.payload();
     }
   }
   const Bytes spilled = std::max(0_B, outputs - result.scenario.chip.l2_size);

@@ -38,7 +38,7 @@ struct MmadPlan {
   std::int64_t longest_stride = 0;
 
   [[nodiscard]] bool copies_row_by_row(Axis axis) const {
-    return !inputs[axis].is_nz() && inputs[axis].cols > longest_stride;
+    return !inputs[axis].is_nz() && inputs[axis].pitch() > longest_stride;
   }
 };
 

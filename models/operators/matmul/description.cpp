@@ -14,8 +14,10 @@ namespace {
 std::string size_text(const Mnk& size) { return fmt::format("{}x{}x{}", size.m, size.n, size.k); }
 
 std::string operand_phrase(char name, const Operand& operand) {
-  return fmt::format("{} {}{}{}{}", name, name_of(operand.dtype), operand.format == Format::kNz ? " NZ" : "",
-                     operand.transpose ? " transposed" : "", operand.bypasses_l2 ? " bypassing L2" : "");
+  return fmt::format("{} {}{}{}{}{}", name, name_of(operand.dtype), operand.format == Format::kNz ? " NZ" : "",
+                     operand.transpose ? " transposed" : "",
+                     operand.pitch ? fmt::format(" with pitch {}", *operand.pitch) : "",
+                     operand.bypasses_l2 ? " bypassing L2" : "");
 }
 
 std::string tiling_phrases(const Tiling& tiling) {

@@ -62,6 +62,8 @@ void add_operand_keys(Keys& keys, const std::string& path, Operand& operand, con
                     transposed,
                     stage::kProduct,
                     {{"isTrans", "transpose"}}});
+  keys.push_back({path + ".pitch", size_value(operand.pitch), "a row's length",
+                  "Elements from the start of one stored row to the next."});
   keys.push_back({path + ".l2", l2_bypass_value(operand.bypasses_l2), "`normal`", "`bypass` goes straight to HBM."});
 }
 
@@ -139,16 +141,22 @@ Binding preload_value(Preload& preload) {
 
 // clang-format off
 Keys product_keys(MatmulSpec& matmul) {
+  // When only B has a type, A follows it.
+  Binding section = section_value();
+  section.read = [&matmul](const Field& field) {
+    dtype_value(matmul.a.dtype).read(field["b"].is_scalar() ? field["b"] : field["b"]["dtype"]);
+  };
   Keys keys{
-      {"matmul", section_value(), "", "C[m,n] = A[m,k] B[k,n]."},
+      {"matmul", section, "", "C[m,n] = A[m,k] B[k,n]."},
       {"matmul.m", size_value(matmul.shape.m), "required: 1024", "Rows of A and C."},
       {"matmul.n", size_value(matmul.shape.n), "required: 1024", "Columns of B and C."},
       {"matmul.k", size_value(matmul.shape.k), "required: 1024", "The axis that is summed over."},
       {"matmul.batch", size_value(matmul.batch), "1", "Independent products.", stage::kProduct, {{"batchNum", "batch"}}}};
-  const auto half = [] { return DType::kFp16; };
+  
+  const auto as_a = [&matmul] { return matmul.a.dtype; };
   const auto like_a = [&matmul] { return matmul.a.dtype == DType::kInt8 ? DType::kInt32 : matmul.a.dtype; };
-  add_operand_keys(keys, "matmul.a", matmul.a, "The left operand.", "`fp16`", half, "A is stored [k,m].");
-  add_operand_keys(keys, "matmul.b", matmul.b, "The right operand.", "`fp16`", half, "B is stored [n,k].");
+  add_operand_keys(keys, "matmul.a", matmul.a, "The left operand.", "the other's, or `fp16`", as_a, "A is stored [k,m].");
+  add_operand_keys(keys, "matmul.b", matmul.b, "The right operand.", "the other's, or `fp16`", as_a, "B is stored [n,k].");
   add_operand_keys(keys, "matmul.c", matmul.c, "The result.", "A's; `int32` with `int8`", like_a, nullptr);
   keys.push_back({"matmul.bias", bias_value(matmul), "`false`", "`true` is fp32, or int32 with int8.", stage::kProduct,
                   {{"isBias", "bias"}}});

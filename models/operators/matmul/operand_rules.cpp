@@ -35,6 +35,16 @@ void check_operand_types(const MatmulSpec& spec, const Chip& chip, const Finding
   }
 }
 
+void check_pitch(const std::string& key, const Operand& operand, std::int64_t row, const Findings& findings) {
+  if (!operand.pitch) return;
+  if (operand.format == Format::kNz)
+    findings.refuse(key, "an NZ matrix has no rows to pad", "Remove it, or use format: nd");
+  if (*operand.pitch < row)
+    findings.refuse(key,
+                    fmt::format("a stored row has {} elements, so rows {} apart would overlap", row, *operand.pitch),
+                    fmt::format("Use at least {}", row));
+}
+
 void check_whole_fractals(const MatmulSpec& spec, const Chip& chip, const Findings& findings) {
   TilingProblem inputs_alone = tiling_problem(spec, chip);
   inputs_alone.c.format = Format::kNd;
@@ -68,11 +78,16 @@ void check_operands(const MatmulSpec& spec, const Chip& chip, Findings& findings
   check_operand_types(spec, chip, findings);
   // In floating point and before anything else, so that no later product of sizes can overflow.
   const auto bytes = [&](const Operand& operand, std::int64_t rows, std::int64_t cols) {
-    return static_cast<double>(spec.batch) * static_cast<double>(rows) * static_cast<double>(cols) *
-           static_cast<double>(size_of(operand.dtype).count);
+    return static_cast<double>(spec.batch) * static_cast<double>(rows) *
+           static_cast<double>(operand.pitch.value_or(cols)) * static_cast<double>(size_of(operand.dtype).count);
   };
   const auto [m, n, k] = spec.shape;
-  check_fits_hbm(bytes(spec.a, m, k) + bytes(spec.b, k, n) + bytes(spec.c, m, n), chip, "matmul", findings.source());
+  check_fits_hbm((spec.a.transpose ? bytes(spec.a, k, m) : bytes(spec.a, m, k)) +
+                     (spec.b.transpose ? bytes(spec.b, n, k) : bytes(spec.b, k, n)) + bytes(spec.c, m, n),
+                 chip, "matmul", findings.source());
+  check_pitch("matmul.a.pitch", spec.a, spec.a.transpose ? m : k, findings);
+  check_pitch("matmul.b.pitch", spec.b, spec.b.transpose ? k : n, findings);
+  check_pitch("matmul.c.pitch", spec.c, n, findings);
   check_whole_fractals(spec, chip, findings);
 }
 

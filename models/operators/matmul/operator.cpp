@@ -18,6 +18,7 @@ std::vector<Tensor> lay_out_tensors(MatmulJob& job) {
     layout.id = static_cast<TensorId>(tensors.size());
     layout.element = size_of(operand.dtype);
     if (operand.format == Format::kNd) layout.strip_width = 0;
+    layout.padding = operand.pitch.value_or(layout.cols) - layout.cols;
     tensors.push_back(layout.tensor(name, batch, operand));
     return layout;
   };

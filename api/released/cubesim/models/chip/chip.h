@@ -93,7 +93,7 @@ struct Chip {
   ProfilerPeaks profiler_peaks;
 
   [[nodiscard]] double value(std::string_view key) const;
-  // A copy with one parameter changed and the fields derived again. The origin is kept.
+  // A copy with one parameter changed and the fields derived again.
   [[nodiscard]] Chip with(std::string_view key, double new_value) const;
 };
 
