@@ -1,6 +1,6 @@
 #include "models/input/field.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -117,10 +117,8 @@ std::vector<std::int64_t> Field::sizes(const Names& axes) const {
     return sizes;
   }
   if (!is_list() || node_->children.size() != axes.size()) {
-    std::string form;
-    for (const std::string_view axis : axes) form += fmt::format("{}{}", form.empty() ? "" : ", ", axis);
     refuse(fmt::format("expected a list of {} sizes, but found {}", axes.size(), shown()),
-           "Write it as [" + form + "]");
+           fmt::format("Write it as [{}]", fmt::join(axes, ", ")));
   }
   for (const Field& item : items()) sizes.push_back(item.size());
   return sizes;

@@ -1,6 +1,7 @@
 #include "models/profile/columns.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <map>
 
@@ -12,9 +13,7 @@ namespace {
 
 std::string letters_and_digits(std::string_view title) {
   std::string text = lower_case(title);
-  for (const std::string_view micro : {"\xC2\xB5", "\xCE\xBC"}) {
-    if (const std::size_t at = text.find(micro); at != std::string::npos) text.replace(at, micro.size(), "u");
-  }
+  for (const char* micro : {"\u00B5", "\u03BC"}) boost::replace_all(text, micro, "u");
   std::erase_if(text, [](unsigned char letter) { return std::isalnum(letter) == 0; });
   return text;
 }
@@ -50,9 +49,7 @@ std::optional<Column> column_titled(std::string_view title) {
 }
 
 std::string with_decimal_point(std::string number, char delimiter) {
-  for (const std::string_view gap : {" ", "'", "\xC2\xA0", "\xE2\x80\xAF"}) {
-    for (std::size_t at = 0; (at = number.find(gap, at)) != std::string::npos;) number.erase(at, gap.size());
-  }
+  for (const char* gap : {" ", "'", "\u00A0", "\u202F"}) boost::replace_all(number, gap, "");
   const std::size_t comma = number.rfind(',');
   if (comma == std::string::npos) return number;
   const std::size_t point = number.rfind('.');

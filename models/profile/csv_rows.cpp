@@ -40,9 +40,7 @@ void CsvRows::end_row(int /*terminator*/, void* rows) { static_cast<CsvRows*>(ro
 // One line at a time, so that rows have their line numbers and no exception passes through the C library.
 void CsvRows::feed(std::string_view text) {
   while (!text.empty()) {
-    const auto* end =
-        std::find_if(text.begin(), text.end(), [](char letter) { return letter == '\n' || letter == '\r'; });
-    const std::string_view line = text.substr(0, static_cast<std::size_t>(end - text.begin()) + 1);
+    const std::string_view line = text.substr(0, std::min(text.find_first_of("\r\n"), text.size()) + 1);
     text.remove_prefix(line.size());
     row_bytes_ += line.size();
     if (row_bytes_ > kLongestRowBytes) refuse_endless_row();
