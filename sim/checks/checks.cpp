@@ -5,6 +5,7 @@
 #include "sim/checks/deadlocks.h"
 #include "sim/checks/races.h"
 #include "sim/checks/sync_audit.h"
+#include "sim/checks/vector_barriers.h"
 #include "sim/checks/wording.h"
 
 namespace cubesim {
@@ -23,7 +24,7 @@ Links link_steps(Steps& steps) {
   return links;
 }
 
-std::vector<std::string> check_order(Steps& steps) {
+std::vector<std::string> check_order(const Chip& chip, Steps& steps) {
   Links links = link_steps(steps);
   if (links.ambiguous_wait) {
     return {unchecked_races(
@@ -34,13 +35,15 @@ std::vector<std::string> check_order(Steps& steps) {
   refuse_deadlocks(steps, links.starved, graph.cycle());
 
   const std::string crowded = unchecked_races("too many different regions overlap one another");
-  std::optional<RegionTable::Overlaps> overlaps = steps.regions.overlaps();
+  const std::optional<RegionTable::Overlaps> overlaps = steps.regions.overlaps();
   if (!overlaps) return {crowded};
-  RaceFinder finder(steps, std::move(*overlaps));
+  RaceFinder finder(steps, *overlaps);
   SyncAudit audit(steps, links);
+  VectorBarriers barriers(steps);
   walk_with_clocks(steps, graph, [&](StepId id, const StepClocks& clocks) {
     finder.visit(id, clocks.done);
     audit.visit(id, clocks);
+    barriers.visit(id, clocks);
   });
   if (const std::vector<Race> races = finder.races(); !races.empty()) {
     std::string report = race_report(steps, races);
@@ -51,6 +54,7 @@ std::vector<std::string> check_order(Steps& steps) {
 
   audit.add_warnings(links.warnings);
   if (finder.gave_up()) links.warnings.add("unchecked", 0, crowded);
+  if (!finder.gave_up() && !chip.has_vector_registers) barriers.add_warnings(*overlaps, links.warnings);
   return links.warnings.texts();
 }
 
@@ -59,7 +63,7 @@ std::vector<std::string> check_order(Steps& steps) {
 
 std::vector<std::string> check_workload(const Chip& chip, const Workload& workload, const CheckOptions& options) {
   checks::Steps steps = checks::record_steps(chip, workload, options);
-  if (steps.complete) return checks::check_order(steps);
+  if (steps.complete) return checks::check_order(chip, steps);
   return {checks::unchecked_races(fmt::format(
       "the kernel has more than {} instructions, so check it on a smaller shape", options.max_instructions))};
 }

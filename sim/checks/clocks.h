@@ -18,7 +18,8 @@ class Clock {
   void merge(const Clock& other, int cores);
 
   [[nodiscard]] bool knows(StepId id, const Step& step) const { return row(step.core)[step.pipe] > id; }
-  [[nodiscard]] bool covers(const Clock& other) const;  // Of the same core.
+  [[nodiscard]] StepId known_until(Pipe pipe) const { return own_[pipe]; }  // On its own core.
+  [[nodiscard]] bool covers(const Clock& other) const;                      // Of the same core.
   [[nodiscard]] bool is_blank() const { return Clock(core_).covers(*this); }
 
  private:

@@ -75,6 +75,12 @@ std::string flags_between_cores(const Steps& steps, Touch first, Touch second) {
 
 }  // namespace
 
+std::string conflict_text(const Steps& steps, const Race& race) {
+  return fmt::format("{} {} {} that {} {}", steps.calls[steps[race.second.step].call], use_verb(race.second.access.use),
+                     shared_bytes(steps, race), steps.calls[steps[race.first.step].call],
+                     use_verb(race.first.access.use));
+}
+
 std::string race_report(const Steps& steps, const std::vector<Race>& races) {
   std::string report;
   std::set<std::pair<Pipe, Pipe>> shown;  // One pair of flags often mends every race of its two pipes.
@@ -82,13 +88,11 @@ std::string race_report(const Steps& steps, const std::vector<Race>& races) {
     const Step& a = steps[race.first.step];
     const Step& b = steps[race.second.step];
     if (shown.size() == kRacesShown || !shown.insert({a.pipe, b.pipe}).second) continue;
-    report +=
-        fmt::format("{}{}race: {} {} {} that {} {}, and nothing orders them.{}{}\n  {}", report.empty() ? "" : "\n",
-                    heading(steps, b.line), steps.calls[b.call], use_verb(race.second.access.use),
-                    shared_bytes(steps, race), steps.calls[a.call], use_verb(race.first.access.use),
-                    step_row(steps, race.first.step), step_row(steps, race.second.step),
-                    a.core == b.core ? flags_within_core(steps, race.first.step, race.second.step)
-                                     : flags_between_cores(steps, race.first, race.second));
+    report += fmt::format("{}{}race: {}, and nothing orders them.{}{}\n  {}", report.empty() ? "" : "\n",
+                          heading(steps, b.line), conflict_text(steps, race), step_row(steps, race.first.step),
+                          step_row(steps, race.second.step),
+                          a.core == b.core ? flags_within_core(steps, race.first.step, race.second.step)
+                                           : flags_between_cores(steps, race.first, race.second));
   }
   if (races.size() > shown.size()) report += fmt::format("\nPairs of lines that race: {} in all.", races.size());
   return report;

@@ -14,8 +14,8 @@ bool is_earlier_race(const Race& a, const Race& b) {
 
 }  // namespace
 
-RaceFinder::RaceFinder(const Steps& steps, RegionTable::Overlaps overlaps)
-    : steps_(steps), overlaps_(std::move(overlaps)), latest_(overlaps_.size()) {}
+RaceFinder::RaceFinder(const Steps& steps, const RegionTable::Overlaps& overlaps)
+    : steps_(steps), overlaps_(overlaps), latest_(overlaps_.size()) {}
 
 void RaceFinder::visit(StepId id, const Clock& clock) {
   if (steps_[id].role != Role::kWork || gave_up()) return;

@@ -19,7 +19,7 @@ struct Race {
 
 class RaceFinder {
  public:
-  RaceFinder(const Steps& steps, RegionTable::Overlaps overlaps);
+  RaceFinder(const Steps& steps, const RegionTable::Overlaps& overlaps);
 
   void visit(StepId id, const Clock& clock);      // In a topological order.
   [[nodiscard]] std::vector<Race> races() const;  // The earliest for each pair of lines, earliest first.
@@ -31,12 +31,14 @@ class RaceFinder {
   void add_race(Touch first, Touch second);
 
   const Steps& steps_;
-  RegionTable::Overlaps overlaps_;
+  const RegionTable::Overlaps& overlaps_;
   std::vector<std::vector<Touch>> latest_;  // For each region, the touches that no later one stands in for.
   std::map<std::tuple<int, int, int, int>, Race> races_;
   std::int64_t comparisons_left_ = 1'000'000'000;
 };
 
+// "add reads bytes 0 to 63 of UB that exp writes"
+std::string conflict_text(const Steps& steps, const Race& race);
 // Each race with its lines and the flags that would order them.
 std::string race_report(const Steps& steps, const std::vector<Race>& races);
 

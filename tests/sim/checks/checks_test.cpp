@@ -158,6 +158,18 @@ TEST(CheckWarnings, OnlyACounterThatIsWaitedOnCanOverflow) {
               testing::Not(testing::Contains(HasSubstr("16 times"))));
 }
 
+TEST(VectorBarriers, DependentInstructionsNeedOneOnA2Alone) {
+  const std::string head = "buffer u: UB fp32[3, 64]; aiv(2) {\n";
+  const std::string chain = head + "exp(u[1], u[0])\nadd(u[2], u[1], u[0])\n}";
+  EXPECT_THAT(warnings_for(chain),
+              ElementsAre(AllOf(HasSubstr("k:4: add reads bytes 1280 to 1535 of UB that exp writes at line 3"),
+                                HasSubstr("Put pipe_barrier(V) before line 4"))));
+  EXPECT_THAT(warnings_for(chain, "950PR"), IsEmpty());
+  EXPECT_THAT(warnings_for(head + "exp(u[1], u[0])\npipe_barrier(V)\nadd(u[2], u[1], u[0])\n}"), IsEmpty());
+  EXPECT_THAT(warnings_for(head + "exp(u[1], u[0])\nexp(u[2], u[0])\n}"), IsEmpty());
+  EXPECT_THAT(warnings_for(head + "for i in 0..9 { exp(u, u) }\n}"), ElementsAre(HasSubstr("before line 3")));
+}
+
 TEST(Checks, InstructionsStayOnTheirCoresAndInsideTheirMemories) {
   EXPECT_THAT(input_error_of([] { warnings_for("aiv(1) { set_flag(M_FIX) }"); }), HasSubstr("an AIV does not have"));
   EXPECT_THAT(input_error_of([] { warnings_for("aic(1) { fixpipe(ub, c) }"); }), HasSubstr("no path from L0C to UB"));

@@ -114,5 +114,50 @@ TEST(RaceOracle, ARaceIsReportedExactlyWhenNoPathOrdersTwoAccesses) {
   EXPECT_LT(racing, 800);
 }
 
+// Follows which vector instructions each pipe knows to have ended. The Vector pipe does not know that of its own.
+TEST(RaceOracle, ABarrierIsAskedForExactlyWhenADependentInstructionMayStillRun) {
+  const Chip chip = builtin_chip("910B1");
+  constexpr std::array kUsed{Pipe::kVector, Pipe::kScalar, Pipe::kMte3};
+  int lacking = 0;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    std::mt19937 random(seed);
+    std::vector<Instruction> program;
+    std::vector<VectorOp> ops;
+    PerPipe<std::size_t> ended{};
+    bool lacks = false;
+    const auto meet = [](const LocalSpan& a, const LocalSpan& b) { return std::abs((a.offset - b.offset).count) < 64; };
+    const auto span = [&] { return LocalSpan{Buffer::kUb, 32_B * static_cast<std::int64_t>(random() % 10), 64_B}; };
+    for (int step = 0; step < 10; ++step) {
+      const auto draw = random() % 10;
+      if (draw < 4) {
+        const VectorOp op{.target = span(), .source = span()};
+        for (std::size_t at = std::max(ended[Pipe::kVector], ended[Pipe::kScalar]); at < ops.size(); ++at) {
+          lacks = lacks || meet(op.target, ops[at].target) || meet(op.target, ops[at].source) ||
+                  meet(op.source, ops[at].target);
+        }
+        ops.push_back(op);
+        program.emplace_back(op);
+      } else if (draw < 6) {
+        program.emplace_back(draw == 4 ? PipeBarrier{Pipe::kVector} : PipeBarrier{});
+        ended[draw == 4 ? Pipe::kVector : Pipe::kScalar] = ops.size();
+      } else {
+        const std::size_t first = random() % 3;
+        const Pipe from = kUsed.at(first);
+        const Pipe to = kUsed.at((first + 1 + random() % 2) % 3);
+        program.insert(program.end(), {SetFlag{from, to}, WaitFlag{from, to}});
+        ended[to] = std::max(ended[to], from == Pipe::kVector ? ops.size() : ended[from]);
+      }
+    }
+    bool warned = false;
+    for (const std::string& warning : check_workload(chip, {.programs = {listed(aiv_number(0), program)}})) {
+      warned = warned || warning.find("Put pipe_barrier(V)") != std::string::npos;
+    }
+    ASSERT_EQ(warned, lacks) << "seed " << seed;
+    lacking += lacks ? 1 : 0;
+  }
+  EXPECT_GT(lacking, 200);
+  EXPECT_LT(lacking, 800);
+}
+
 }  // namespace
 }  // namespace cubesim
