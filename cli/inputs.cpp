@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/progress.h"
+#include "models/input/slips.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
+#include "models/input/value_list.h"
 
 namespace cubesim {
 namespace {
@@ -59,6 +62,17 @@ void apply_setting(std::vector<ScenarioDocument>& documents, const std::string& 
   }
 }
 
+void warn_of_split_thousands(const Arguments& arguments, const std::string& option) {
+  for (const std::string& text : arguments.values(option)) {
+    const std::vector<std::string> values = split_value_list(text);
+    if (std::ranges::none_of(values, [&](const std::string& value) {
+          return value.size() == 3 && may_group_thousands(text, text.find("," + value) + 1);
+        }))
+      continue;
+    print_warning(thousands_warning({"--" + option}, listed({values.begin(), values.end()}, "and")));
+  }
+}
+
 }  // namespace
 
 std::vector<Scenario> Inputs::scenarios() const {
@@ -76,6 +90,7 @@ const ScenarioDocument& Inputs::only_document() const {
 }
 
 Inputs read_inputs(const Arguments& arguments) {
+  for (const char* option : {"vary", "toggle"}) warn_of_split_thousands(arguments, option);
   Inputs inputs;
   for (const std::string& operand : arguments.operands()) {
     for (const std::string& file : scenario_files_at(operand)) {

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace cubesim {
 
@@ -30,6 +32,12 @@ std::vector<Scenario> measured_scenarios(const Inputs& inputs) {
                  "Add a line such as `measured: {task_duration_us: 98.7}`");
   }
   if (skipped > 0) print_note(fmt::format("Scenarios skipped for having no `measured`: {}", skipped));
+  std::set<std::string> warnings;  // Many scenarios may share a chip file.
+  for (const Scenario& scenario : scenarios) {
+    warnings.insert(scenario.warnings.begin(), scenario.warnings.end());
+    warnings.insert(scenario.chip.warnings.begin(), scenario.chip.warnings.end());
+  }
+  std::ranges::for_each(warnings, print_warning);
   return scenarios;
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/outputs.h"
+#include "cli/progress.h"
 #include "models/chip/catalog.h"
 #include "models/scenario/chip_file.h"
 #include "models/scenario/chip_reader.h"
@@ -36,7 +37,13 @@ std::string chip_list_text() {
 void show_chips(const Arguments& arguments) {
   Outputs outputs({});
   const std::vector<std::string>& names = arguments.operands();
-  outputs.terminal() << (names.empty() ? chip_list_text() : to_annotated_chip_file(read_chip(names.front())));
+  if (names.empty()) {
+    outputs.terminal() << chip_list_text();
+  } else {
+    const Platform chip = read_chip(names.front());
+    outputs.terminal() << to_annotated_chip_file(chip);
+    for (const std::string& warning : chip.warnings) print_warning(warning);
+  }
   outputs.commit();
 }
 

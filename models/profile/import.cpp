@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "models/input/slips.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
 #include "models/scenario/plan.h"
@@ -54,6 +55,10 @@ std::vector<std::string> doubts_about_chip(const Profile& profile, const Chip& c
 
 Import import_scenarios(const Profile& profile, const Platform& chip, Confidence confidence) {
   Import imported{.skipped = profile.skipped, .warnings = doubts_about_chip(profile, chip)};
+  std::ranges::copy(chip.warnings, std::back_inserter(imported.warnings));
+  const auto garbled = std::ranges::find_if(
+      profile.operators, [](const ProfiledOperator& found) { return found.name.find("\uFFFD") != std::string::npos; });
+  if (garbled != profile.operators.end()) imported.warnings.push_back(encoding_warning(garbled->first_row));
   std::map<std::string, int> uses;
   for (const ProfiledOperator& found : profile.operators) {
     Scenario scenario = imported_scenario(found, chip, confidence);

@@ -86,6 +86,7 @@ Platform read_chip_file(const Field& field, const Field& chip_field, int depth) 
   }
   const Field root = chip_field.continued_in(documents.front());
   Platform chip = read_chip_map(root, depth);
+  std::ranges::move(warnings_in(documents.front()), std::back_inserter(chip.warnings));
   if (!root["name"]) chip.name = repaired_utf8(path.stem().string());
   return chip;
 }

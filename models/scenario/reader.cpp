@@ -50,11 +50,15 @@ std::string read_scenario_name(const Field& document) {
 Scenario read_scenario(const Node& document) {
   Scenario scenario;
   scenario.source.document = document.where;
+  scenario.warnings = warnings_in(document);
   const Field root(document, "", scenario.source.keys);
   const Keys leading = leading_keys(scenario);
   read_keys({leading.front()}, root);  // A later version may have other keys.
   root.expect_keys(keys_at(""));
   scenario.name = read_scenario_name(root);
+  if (!root["name"] && scenario.name.find("\uFFFD") != std::string::npos) {
+    scenario.warnings.emplace_back("The file's name is not UTF-8, and comes out garbled. Rename it, or add `name:`.");
+  }
   read_keys(leading, root);
   const Family& family = family_in(root);
   refuse_sections_of_others(root, family);

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <sstream>
 
+#include "models/input/slips.h"
 #include "models/input/yaml_writer.h"
 
 namespace cubesim {
@@ -39,6 +42,19 @@ Node constants_node(const std::vector<GivenConstant>& constants) {
   return map;
 }
 
+void warn_of_thousands(const SourceText& source, Findings& findings) {
+  std::istringstream lines(source.text);
+  Location where{source.start.file, source.start.line};
+  for (std::string line; std::getline(lines, line); where.line += where.line > 0 ? 1 : 0) {
+    line.erase(std::min({line.find('#'), line.find("//"), line.size()}));
+    for (std::size_t at = 0; (at = line.find(",0", at)) != std::string::npos;) {
+      if (!may_group_thousands(line, ++at)) continue;
+      const std::size_t first = line.find_last_not_of("0123456789", at - 2) + 1;
+      return findings.warn(thousands_warning(where, line.substr(first, at - first) + " " + line.substr(at, 3)));
+    }
+  }
+}
+
 }  // namespace
 
 Keys KernelOperator::keys(KernelSpec& kernel) {
@@ -49,7 +65,8 @@ Keys KernelOperator::keys(KernelSpec& kernel) {
            "Values, such as `{TM: 64}`, that take the place of the kernel's own for its `const` names.", 1}};
 }
 
-Planned KernelOperator::plan(const Platform& chip, Findings& /*findings*/) const {
+Planned KernelOperator::plan(const Platform& chip, Findings& findings) const {
+  warn_of_thousands(spec().source, findings);
   return {std::make_shared<const KernelOperator>(spec()), compile_kernel(spec(), chip)};
 }
 
