@@ -25,6 +25,7 @@ struct PipeEvent {
   Cycles start;
   Cycles end;
   MemoryStalls stalls;  // Together at most end - start.
+  Cycles issued;        // When the scalar unit reached the instruction.
 };
 
 // A flag or a message, from the moment that it was set or posted to the moment that it released its waiter.

@@ -34,7 +34,9 @@ PipeUnit::PipeUnit(Pipe pipe, Fabric& fabric, CoreState& core)
 
 void PipeUnit::attach_transfer(const Transfer& transfer) { transfers_.push(transfer); }
 
-void PipeUnit::attach_source(const Instruction& instruction, int line) { sources_.push({instruction, line}); }
+void PipeUnit::attach_source(const Instruction& instruction, int line, Cycles issued) {
+  sources_.push({instruction, line, issued});
+}
 
 [[gnu::flatten]] bool PipeUnit::advance_queue() {
   bool moved = false;
@@ -228,7 +230,8 @@ void PipeUnit::leave(Cycles start, Cycles end, const MemoryStalls& stalls) {
   const Source& source = sources_.pop();
   start = std::max(start, reported_until_);
   reported_until_ = std::max(start, end);
-  fabric_.observer->on_pipe({core_.index, pipe_, source.instruction, source.line, start, reported_until_, stalls});
+  fabric_.observer->on_pipe(
+      {core_.index, pipe_, source.instruction, source.line, start, reported_until_, stalls, source.issued});
 }
 
 std::string PipeUnit::describe_blockage() const {

@@ -43,8 +43,8 @@ class PipeUnit {
     op.work = work;
     op.issued = issued;
   }
-  void attach_transfer(const Transfer& transfer);                // For the next transfer or message pushed.
-  void attach_source(const Instruction& instruction, int line);  // For the next push, if there is an observer.
+  void attach_transfer(const Transfer& transfer);  // For the next transfer or message pushed.
+  void attach_source(const Instruction& instruction, int line, Cycles issued);  // For the next push, if observed.
 
   // Works through the queue as far as is known. Returns whether it got anywhere.
   bool advance() { return !ops_.empty() && advance_queue(); }
@@ -59,6 +59,7 @@ class PipeUnit {
   struct Source {
     Instruction instruction;
     int line = 0;
+    Cycles issued;
   };
   struct TransferInFlight {
     TensorId tensor = 0;

@@ -122,7 +122,7 @@ template <typename Op>
   spend_issue_cycle();
   target.push(code, work, now_);
   if (fabric_.observer != nullptr) [[unlikely]] {
-    target.attach_source(instruction, line());
+    target.attach_source(instruction, line(), now_.time);
   }
 }
 
@@ -143,7 +143,7 @@ void ScalarUnit::issue_transfer(Pipe pipe, Opcode code, const Transfer& transfer
 template <typename Op>
 void ScalarUnit::report(const Op& instruction, Cycles start) {
   if (fabric_.observer == nullptr) return;
-  fabric_.observer->on_pipe({core_.index, Pipe::kScalar, instruction, line(), start, now_.time});
+  fabric_.observer->on_pipe({core_.index, Pipe::kScalar, instruction, line(), start, now_.time, {}, start});
 }
 
 void ScalarUnit::emit(const ScalarWork& work) {
