@@ -75,7 +75,8 @@ std::vector<PlannedRun> plan_runs(const std::vector<Scenario>& scenarios, const 
 
 void write_run_files(const PlannedRun& planned, const RecordedRun& run, const std::string& prefix) {
   if (planned.trace != nullptr) {
-    *planned.trace << chrome_trace(run);
+    ProgressBar bar("Writing the trace");
+    write_chrome_trace(*planned.trace, run, [&](double share) { bar.update(share); });
     if (const auto notice = trace_notice(run)) print_note(prefix + *notice);
   }
   if (planned.csv_files.empty()) return;

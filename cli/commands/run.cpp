@@ -38,7 +38,7 @@ void run_files(const Arguments& arguments) {
     outputs.terminal() << '\n' << advice_text(advice.back());
   }
   if (json != nullptr) *json << run_json(runs, advice);
-  if (html != nullptr) *html << run_report(runs);
+  if (html != nullptr) *html << run_report(runs, advice);
   outputs.commit();
 }
 

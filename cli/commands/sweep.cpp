@@ -71,7 +71,7 @@ void run_sweep_command(const Arguments& arguments) {
   const Sweep sweep = sweep_with_progress(arguments, points, journaled);
   if (csv != nullptr) write_sweep_csv(*csv, sweep);
   if (json != nullptr) write_sweep_json(*json, sweep);
-  if (html != nullptr) *html << sweep_report(sweep);
+  if (html != nullptr) *html << sweep_report(sweep, [&](const SweepRow& row) { return points.scenario(row.point); });
   outputs.terminal() << sweep_text(sweep, csv != nullptr || json != nullptr);
   std::ranges::for_each(sweep_warnings(sweep), print_warning);
   outputs.commit();

@@ -114,7 +114,7 @@ void tune_file(const Arguments& arguments) {
     std::ranges::transform(tuning.best, std::back_inserter(results), &TunedKernel::result);
     *json << results_json(results);
   }
-  if (html != nullptr) *html << tuning_report(tuning);
+  if (html != nullptr) *html << tuning_report(tuning, validated_record().ratio_error());
   outputs.commit();
 }
 

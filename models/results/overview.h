@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/results/timeline.h"
+#include "models/results/events.h"
 
 namespace cubesim {
 

@@ -6,8 +6,8 @@
 namespace cubesim::html {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Key, label, tone)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bar, label, values, note)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BarsPlot, unit, keys, rows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bar, label, values, note, is_detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BarsPlot, unit, keys, rows, full, has_legend)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnsPanel, title, columns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnsPlot, unit, keys, panels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(XyAxis, title, log, categories)
@@ -27,7 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TilesPlot, panels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SegmentLabel, name, detail, activity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelineLane, core, group, pipe, exact, segments, bins)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelinePanel, title, duration, exact_from, exact_to, bin_width, slowest_group,
-                                   labels, lanes, arrows)
+                                   labels, lanes, messages)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelinePlot, keys, panels)
 
 std::string chart_json(const Chart& chart) {

@@ -16,14 +16,17 @@ struct Key {
 
 struct Bar {
   std::string label;
-  std::vector<double> values;  // One for each key.
+  std::vector<double> values;  // For the keys in turn. A row without any is a heading.
   std::string note;
+  bool is_detail = false;  // Of the last row above it that is not.
 };
 
 struct BarsPlot {
   std::string unit;
   std::vector<Key> keys;
   std::vector<Bar> rows;
+  double full = 0;  // The whole that the bars are shares of, if there is one.
+  bool has_legend = false;
 };
 
 struct ColumnsPanel {
@@ -150,7 +153,9 @@ struct TimelinePanel {
   int slowest_group = 0;
   std::vector<SegmentLabel> labels;
   std::vector<TimelineLane> lanes;
-  std::vector<std::int64_t> arrows;  // Repeats: the sender's lane and time in ns, then the receiver's.
+  // Repeats a lane and a time in ns four times: where a message was posted and read, and where its result was signalled
+  // and seen. Without a result the last four are -1.
+  std::vector<std::int64_t> messages;
 };
 
 struct TimelinePlot {
@@ -172,6 +177,7 @@ struct Chart {
   std::vector<View> views;  // The reader picks one from a menu. A chart without any is left out.
   std::string time_axis;    // Charts with the same name here zoom together.
   double duration = 0;
+  std::string finding;  // What this plot shows of these runs. The caption says how to read any.
 };
 
 // Safe inside a <script> element.

@@ -1,5 +1,5 @@
 # Writes the C++ file behind web_assets.h. A report is one file, so the modules are joined into one and their imports
-# dropped. main.js starts the page, so it comes last.
+# dropped, and their top-level names must differ. main.js starts the page, so it comes last.
 file(GLOB modules ${WEB}/*.js)
 list(REMOVE_ITEM modules ${WEB}/main.js)
 set(scripts "")

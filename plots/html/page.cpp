@@ -24,8 +24,8 @@ constexpr std::string_view kPageStart = R"(<!DOCTYPE html>
 {2}</style>
 </head>
 <body>
+<header><span>cubesim {0}</span><nav></nav><button id="theme">Light or dark</button></header>
 <main>
-<header><span>cubesim {0}</span><button id="theme">Light or dark</button></header>
 <h1>{1}</h1>
 <noscript><p class="warning">The plots need JavaScript.</p></noscript>
 )";
@@ -70,15 +70,36 @@ void Page::add_paragraph(std::string_view text, Emphasis emphasis) {
   text_ += fmt::format("<p class=\"{}\">{}</p>\n", kStyles[static_cast<std::size_t>(emphasis)], markup_safe(text));
 }
 
-void Page::add_code(std::string_view text) { text_ += fmt::format("<pre>{}</pre>\n", markup_safe(text)); }
+void Page::add_code(std::string_view text) {
+  text_ += fmt::format("<div class=\"code\"><pre>{}</pre></div>\n", markup_safe(text));
+}
+
+void Page::add_suggestions(const std::vector<Suggestion>& suggestions) {
+  for (const Suggestion& each : suggestions) {
+    text_ += fmt::format(R"(<div class="suggestion{}"><b>{}</b><p><strong>{}</strong> <span>{}</span></p>)",
+                         each.doubtful ? " doubtful" : "", markup_safe(each.gain), markup_safe(each.change),
+                         markup_safe(each.outcome));
+    add_code(each.flags);
+    text_ += "</div>\n";
+  }
+}
 
 void Page::add_heading(std::string_view text) {
   text_ += fmt::format("<section><h2>{}</h2></section>\n", markup_safe(text));
 }
 
 void Page::add_table(const std::vector<Table::Column>& columns, const std::vector<TableRow>& rows) {
+  add_rows("table", columns, rows);
+}
+
+void Page::add_sortable_table(const std::vector<Table::Column>& columns, const std::vector<TableRow>& rows) {
+  add_rows(rows.size() > 1 ? "table sortable" : "table", columns, rows);
+}
+
+void Page::add_rows(std::string_view style, const std::vector<Table::Column>& columns,
+                    const std::vector<TableRow>& rows) {
   if (rows.empty()) return;
-  text_ += "<div class=\"table\"><table>\n<tr>";
+  text_ += fmt::format("<div class=\"{}\"><table>\n<tr>", style);
   for (const Table::Column& column : columns) text_ += cell_markup("th", column.align, column.title);
   for (const TableRow& row : rows) {
     text_ += row.quiet ? "</tr>\n<tr class=\"quiet\">" : "</tr>\n<tr>";
@@ -93,10 +114,17 @@ void Page::add_chart(const Chart& chart) {
   if (chart.views.empty()) return;
   text_ += fmt::format(R"(<figure data-chart="{}"><figcaption><h2>{}</h2><div class="controls"></div></figcaption>)",
                        markup_safe(chart.id), markup_safe(chart.title));
-  add_paragraph(chart.caption);
+  add_paragraph(chart.finding);
+  add_paragraph(chart.caption, Emphasis::kAside);
   text_ += fmt::format("<div class=\"plot\"></div>\n<script type=\"application/json\">{}</script></figure>\n",
                        chart_json(chart));
 }
+
+void Page::begin_card(std::string_view heading) {
+  text_ += fmt::format("<section class=\"card\"><h2>{}</h2>\n", markup_safe(heading));
+}
+
+void Page::end_card() { text_ += "</section>\n"; }
 
 void Page::begin_details(std::string_view summary) {
   text_ += fmt::format("<details><summary>{}</summary>\n", markup_safe(summary));

@@ -19,6 +19,15 @@ struct TableRow {
   bool quiet = false;
 };
 
+// A change to a kernel, and what it gains.
+struct Suggestion {
+  std::string gain;
+  std::string change;
+  std::string outcome;
+  std::string flags;
+  bool doubtful = false;
+};
+
 class Page {
  public:
   Page(std::string_view command, std::string_view title);
@@ -26,10 +35,17 @@ class Page {
   void add_headlines(const std::vector<Fact>& facts);
   void add_facts(const std::vector<Fact>& facts);
   void add_paragraph(std::string_view text, Emphasis emphasis = Emphasis::kPlain);
-  void add_code(std::string_view text);
+  void add_code(std::string_view text);  // With a button that copies it.
+  void add_suggestions(const std::vector<Suggestion>& suggestions);
   void add_heading(std::string_view text);
   void add_table(const std::vector<Table::Column>& columns, const std::vector<TableRow>& rows);
+  // The reader can order the rows by any column.
+  void add_sortable_table(const std::vector<Table::Column>& columns, const std::vector<TableRow>& rows);
   void add_chart(const Chart& chart);
+
+  // What is added between the two stands out in a box.
+  void begin_card(std::string_view heading);
+  void end_card();
 
   // What is added between the two is folded away under the summary.
   void begin_details(std::string_view summary);
@@ -39,6 +55,7 @@ class Page {
 
  private:
   void add_list(std::string_view style, const std::vector<Fact>& facts);
+  void add_rows(std::string_view style, const std::vector<Table::Column>& columns, const std::vector<TableRow>& rows);
 
   std::string text_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "plots/figures.h"
+#include "plots/html/advice_section.h"
 #include "plots/html/charts/run_charts.h"
 #include "plots/html/page.h"
 #include "plots/text/comparison_rows.h"
@@ -25,8 +26,8 @@ constexpr std::string_view kChipPrimer =
     "cores share. A core can multiply only what has arrived, so slow loads leave it idle.";
 
 void add_run_charts(Page& page, const RunSet& set) {
-  for (const auto chart : {html::critical_path_chart, html::reads_chart, html::timeline_chart, html::conflicts_chart,
-                           html::traffic_chart, html::tiles_chart, html::roofline_chart}) {
+  for (const auto chart : {html::critical_path_chart, html::utilisation_chart, html::reads_chart, html::timeline_chart,
+                           html::conflicts_chart, html::traffic_chart, html::tiles_chart, html::roofline_chart}) {
     page.add_chart(chart(set));
   }
 }
@@ -58,19 +59,23 @@ void add_run_warnings(Page& page, const RunSet& set) {
   }
 }
 
-void add_single_run(Page& page, const RecordedRun& run, std::size_t index, std::size_t runs_in_report) {
+void add_single_run(Page& page, const RecordedRun& run, const Advice* advice, std::size_t index,
+                    std::size_t runs_in_report) {
   const Result& result = run.result;
   const RunSet set{{{run, result, result.scenario.name, html::series_tone(0)}}, std::to_string(index), runs_in_report};
+  page.add_paragraph(result.scenario.description, Emphasis::kAside);
+  page.add_facts(scenario_facts(result));
   page.add_headlines({{"task duration", to_text(result.duration())},
                       {"bound by", result.summary.bound},
                       {"cube, of its peak", percent_text(result.summary["cube_utilization_pct"] / 100)},
                       {"HBM, of its peak", percent_text(result.summary["hbm_bw_usage_pct"] / 100)},
                       {"L2 hit rate", percent_text(result.summary["l2_hit_rate"])}});
+  page.begin_card("What limits it");
   page.add_paragraph(limit_sentence(result), Emphasis::kLead);
   page.add_paragraph(mechanism_of(limiting_cause(result)));
-  page.add_paragraph(result.scenario.description, Emphasis::kAside);
   add_run_warnings(page, set);
-  page.add_facts(scenario_facts(result));
+  page.end_card();
+  html::add_advice(page, advice);
   add_run_charts(page, set);
   add_figures_table(page, {&result, 1}, set);
 }
@@ -85,6 +90,7 @@ void add_verdicts(Page& page, const RunSet& set, double model_error) {
   if (set.runs.size() == 2) headlines.push_back({"gain", change_text(gain_over(baseline, set.runs.back().result))});
   page.add_headlines(headlines);
 
+  page.begin_card("What changed");
   std::vector<Cause> explained;
   for (const NamedRun& run : std::span(set.runs).subspan(1)) {
     page.add_paragraph(difference_sentences(baseline, run.result, run.name, model_error), Emphasis::kLead);
@@ -94,6 +100,9 @@ void add_verdicts(Page& page, const RunSet& set, double model_error) {
     page.add_paragraph(std::string(mechanism_of(*cause)) +
                        (cause == Cause::kAddressConflict ? html::lock_step_sentence(set) : ""));
   }
+  add_run_warnings(page, set);
+  page.add_paragraph(html::gain_caveat(model_error), Emphasis::kAside);
+  page.end_card();
 }
 
 void add_compared_scenarios(Page& page, std::span<const Result> results, const RunSet& set) {
@@ -116,24 +125,29 @@ void add_comparison(Page& page, std::span<const RecordedRun> runs, RunSet set, d
   }
   add_verdicts(page, set, model_error);
   page.add_paragraph(kChipPrimer, Emphasis::kAside);
-  add_run_warnings(page, set);
   add_run_charts(page, set);
   add_compared_scenarios(page, results, set);
   add_figures_table(page, results, set);
 }
 
+// Keeps the warnings of a part that is folded away from going unseen.
+std::string warnings_mark(std::span<const RecordedRun> runs) {
+  const auto warns = [](const RecordedRun& run) { return !run.result.warnings.empty(); };
+  return std::ranges::any_of(runs, warns) ? " (with warnings)" : "";
+}
+
 }  // namespace
 
-std::string run_report(std::span<const RecordedRun> runs) {
+std::string run_report(std::span<const RecordedRun> runs, std::span<const Advice> advice) {
   const bool several = runs.size() > 1;
   Page page("run", several ? fmt::format("{} scenarios", runs.size()) : runs.front().result.scenario.name);
   for (std::size_t index = 0; index < runs.size(); ++index) {
     const Result& result = runs[index].result;
     if (several) {
-      page.begin_details(
-          fmt::format("{}: {}, bound by {}", result.scenario.name, to_text(result.duration()), result.summary.bound));
+      page.begin_details(fmt::format("{}: {}, bound by {}{}", result.scenario.name, to_text(result.duration()),
+                                     result.summary.bound, warnings_mark(runs.subspan(index, 1))));
     }
-    add_single_run(page, runs[index], index, runs.size());
+    add_single_run(page, runs[index], advice.empty() ? nullptr : &advice[index], index, runs.size());
     if (several) page.end_details();
   }
   return std::move(page).finish();
@@ -148,7 +162,7 @@ std::string comparison_report(std::span<const RecordedRun> runs, std::size_t gro
   Page page("compare", several ? fmt::format("{} comparisons", runs.size() / group_size) : title_of(runs));
   for (std::size_t first = 0; first < runs.size(); first += group_size) {
     const std::span<const RecordedRun> group = runs.subspan(first, group_size);
-    if (several) page.begin_details(title_of(group));
+    if (several) page.begin_details(title_of(group) + warnings_mark(group));
     add_comparison(page, group, {.time_axis = std::to_string(first), .runs_in_report = runs.size()}, model_error);
     if (several) page.end_details();
   }

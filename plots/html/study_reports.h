@@ -6,11 +6,12 @@
 #include "models/reports/sweep.h"
 #include "models/reports/tuning.h"
 #include "models/reports/validation.h"
+#include "plots/html/fixed_keys.h"
 
 namespace cubesim {
 
-std::string sweep_report(const Sweep& sweep);
-std::string tuning_report(const Tuning& tuning);
+std::string sweep_report(const Sweep& sweep, const ScenarioOfRow& scenario_of);
+std::string tuning_report(const Tuning& tuning, double model_error);  // As for tuning_text().
 std::string validation_report(const Validation& validation);
 
 }  // namespace cubesim

@@ -6,6 +6,7 @@
 #include "plots/html/charts/sweep_charts.h"
 #include "plots/html/page.h"
 #include "plots/html/study_reports.h"
+#include "plots/terminal/sweep_table.h"
 #include "plots/units_text.h"
 
 namespace cubesim {
@@ -30,7 +31,7 @@ void add_fastest_points(html::Page& page, const Sweep& sweep, std::span<const Sw
   }
   page.add_heading(rows.size() < fastest_first.size() ? fmt::format("The {} fastest points", rows.size())
                                                       : "The points, fastest first");
-  page.add_table(columns, rows);
+  page.add_sortable_table(columns, rows);
 }
 
 void add_counted_messages(html::Page& page, std::string_view heading, const std::map<std::string, int>& counts) {
@@ -43,9 +44,23 @@ void add_counted_messages(html::Page& page, std::string_view heading, const std:
   page.add_table({{"points", Align::kRight}, {"message"}}, rows);
 }
 
+void add_fixed_keys(html::Page& page, const html::FixedKeys& fixed) {
+  page.add_heading("What was held fixed");
+  page.add_facts(fixed.shared);
+  std::vector<html::TableRow> rows;
+  for (const auto& [name, facts] : std::span(fixed.own).first(std::min(fixed.own.size(), kMostSweepTableRows))) {
+    std::string keys;
+    for (const Fact& fact : facts) keys += fmt::format("{}{}: {}", keys.empty() ? "" : "; ", fact.label, fact.value);
+    rows.push_back({{name, keys}});
+  }
+  page.add_table({{"scenario"}, {"its own keys"}}, rows);
+  page.add_paragraph("A key that is neither varied nor listed has its default, or is chosen anew for each point.",
+                     html::Emphasis::kAside);
+}
+
 }  // namespace
 
-std::string sweep_report(const Sweep& sweep) {
+std::string sweep_report(const Sweep& sweep, const ScenarioOfRow& scenario_of) {
   std::vector<const SweepRow*> ran;
   std::map<std::string, int> reasons;
   std::map<std::string, int> warnings;
@@ -68,14 +83,18 @@ std::string sweep_report(const Sweep& sweep) {
     page.add_headlines({{"points that ran", fmt::format("{} of {}", ran.size(), sweep.rows.size())},
                         {"fastest", to_text(Microseconds{html::duration_of(*ran.front())})},
                         {"slowest", to_text(Microseconds{html::duration_of(*ran.back())})}});
+    page.begin_card("What the sweep found");
     page.add_paragraph(fmt::format("The fastest point is {}.", html::point_text(sweep, *ran.front())),
                        html::Emphasis::kLead);
+    for (const std::string& warning : sweep_warnings(sweep)) page.add_paragraph(warning, html::Emphasis::kWarning);
+    page.end_card();
+    add_fixed_keys(page, html::fixed_keys(ran, scenario_of));
     page.add_chart(html::sweep_curves_chart(sweep));
     page.add_chart(html::sweep_heat_map_chart(sweep));
     add_fastest_points(page, sweep, ran);
   }
   add_counted_messages(page, "Points that did not run", reasons);
-  add_counted_messages(page, "Warnings", warnings);
+  add_counted_messages(page, "All warnings", warnings);
   return std::move(page).finish();
 }
 

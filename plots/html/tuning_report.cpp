@@ -5,6 +5,7 @@
 
 #include "models/scenario/writer.h"
 #include "plots/figures.h"
+#include "plots/html/advice_section.h"
 #include "plots/html/charts/run_charts.h"
 #include "plots/html/page.h"
 #include "plots/html/study_reports.h"
@@ -20,12 +21,15 @@ html::Chart tuning_changes_chart(const Tuning& tuning) {
   html::BarsPlot plot{
       .unit = "us", .keys = {{"task duration", "busy"}}, .rows = {{"baseline", {start.count}, to_text(start)}}};
   for (const TuningChange& change : tuning.changes) {
-    plot.rows.push_back({change.description,
-                         {change.after.count},
-                         fmt::format("{}, gain {}", to_text(change.after),
-                                     change_text(ratio(change.before - change.after, change.before)))});
+    plot.rows.push_back(
+        {change.description,
+         {change.after.count},
+         fmt::format("{}, gain {}", to_text(change.after), change_text(ratio(change.before - change.after, start)))});
   }
-  return {"changes", "What each change was worth", "Each is applied on top of those above it.", {{"", plot}}};
+  return {"changes",
+          "What each change was worth",
+          "Each is applied on top of those above it. Gains are shares of the baseline's time, so they add up.",
+          {{"", plot}}};
 }
 
 html::Chart tuning_search_chart(const Tuning& tuning) {
@@ -55,6 +59,19 @@ html::Chart tuning_search_chart(const Tuning& tuning) {
           {{"", html::XyPlot{{"candidates simulated", false}, {"task duration (us)", true}, {trials, start, best}}}}};
 }
 
+void add_winner_to_paste(html::Page& page, const Result& winner) {
+  const std::string code = winner.scenario.workload->vendor_code(winner.scenario.chip);
+  page.begin_card("The winner, to paste");
+  page.add_facts(scenario_facts(winner));
+  if (!code.empty()) {
+    page.add_code(code);
+    page.begin_details("As a scenario");
+  }
+  page.add_code(to_yaml(winner.scenario));
+  if (!code.empty()) page.end_details();
+  page.end_card();
+}
+
 void add_tuned_kernels(html::Page& page, const Tuning& tuning) {
   std::vector<html::TableRow> rows;
   for (const TunedKernel& kernel : tuning.best) {
@@ -63,7 +80,8 @@ void add_tuned_kernels(html::Page& page, const Tuning& tuning) {
           change_text(gain_over(tuning.baseline.result, kernel.result)), kernel.result.summary.bound, kernel.label}});
   }
   page.add_heading("The best kernels");
-  page.add_table({{"#"}, {"task duration", Align::kRight}, {"gain", Align::kRight}, {"bound"}, {"kernel"}}, rows);
+  page.add_sortable_table({{"#"}, {"task duration", Align::kRight}, {"gain", Align::kRight}, {"bound"}, {"kernel"}},
+                          rows);
 }
 
 void add_dropped_candidates(html::Page& page, const Tuning& tuning) {
@@ -77,7 +95,7 @@ void add_dropped_candidates(html::Page& page, const Tuning& tuning) {
 
 }  // namespace
 
-std::string tuning_report(const Tuning& tuning) {
+std::string tuning_report(const Tuning& tuning, double model_error) {
   const Result& baseline = tuning.baseline.result;
   const Result& winner = tuning.best.front().result;
   html::Page page("tune", baseline.scenario.name);
@@ -85,12 +103,15 @@ std::string tuning_report(const Tuning& tuning) {
                       {"best found", to_text(winner.duration())},
                       {"gain", change_text(gain_over(baseline, winner))},
                       {"no candidate can beat", to_text(tuning.lower_bound)}});
-  page.add_paragraph(difference_sentences(baseline, winner, "The winner"), html::Emphasis::kLead);
-  page.add_paragraph(limit_sentence(winner) + (tuning.is_exhaustive
-                                                   ? " Every other candidate was simulated, or shown to be no faster."
-                                                   : " The search ended before every candidate was ruled out."));
+  page.begin_card("What the search found");
+  page.add_paragraph(difference_sentences(baseline, winner, "The winner", model_error), html::Emphasis::kLead);
+  page.add_paragraph("What still limits the winner: " + limit_sentence(winner) +
+                     (tuning.is_exhaustive ? " Every other candidate was simulated, or shown to be no faster."
+                                           : " The search ended before every candidate was ruled out."));
   for (const std::string& warning : winner.warnings) page.add_paragraph(warning, html::Emphasis::kWarning);
-  page.add_facts(scenario_facts(winner));
+  page.add_paragraph(html::gain_caveat(model_error), html::Emphasis::kAside);
+  page.end_card();
+  add_winner_to_paste(page, winner);
 
   const RecordedRun unrecorded;
   const html::RunSet set{.runs = {{unrecorded, baseline, "baseline", html::series_tone(1)},
@@ -101,8 +122,6 @@ std::string tuning_report(const Tuning& tuning) {
   page.add_chart(tuning_search_chart(tuning));
   add_dropped_candidates(page, tuning);
   page.add_chart(html::roofline_chart(set));
-  page.add_heading("The winner as a scenario");
-  page.add_code(to_yaml(winner.scenario));
   return std::move(page).finish();
 }
 

@@ -1,8 +1,9 @@
 #include "plots/trace/chrome_trace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "plots/figures.h"
@@ -25,10 +26,6 @@ constexpr std::array<StallSlice, 3> kStallSlices{{{Activity::kConflictStall, "st
                                                   {Activity::kHbmStall, "stall: HBM", "thread_state_iowait"},
                                                   {Activity::kL2Stall, "stall: L2", "yellow"}}};
 
-std::string trace_time(std::int64_t nanoseconds) {
-  return fmt::format("{}.{:03}", nanoseconds / 1000, nanoseconds % 1000);
-}
-
 std::string arrow_category(const Arrow& arrow) {
   if (arrow.kind == Arrow::Kind::kMessage) return "KfcMessage";
   if (arrow.kind == Arrow::Kind::kQuitMessage) return "KfcQuit";
@@ -39,89 +36,116 @@ std::string arrow_category(const Arrow& arrow) {
 // Insight needs the marker before the first bracket, pid and tid as strings, and "ph" last in each event.
 class TraceWriter {
  public:
-  explicit TraceWriter(const RecordedRun& run) : run_(run), placement_(run.timeline, run.result.scenario.chip.clock) {}
+  TraceWriter(std::ostream& out, const RecordedRun& run)
+      : out_(out), run_(run), placement_(run.result.scenario.chip.clock) {
+    for (const CoreCounters& core : run.result.counters.cores) {
+      const CoreId& id = core.core;
+      PerPipe<std::string>& fields = lane_fields_.emplace_back();
+      for (const Pipe pipe : kPipes) {
+        fields[pipe] = fmt::format(R"("pid":"core{}.{}core{}","tid":"{}")", id.group,
+                                   id.kind == CoreKind::kAic ? "cube" : "vec", id.lane, lane_name(pipe));
+      }
+    }
+  }
 
-  std::string write() && {
-    text_ =
-        fmt::format(R"({{"displayTimeUnit":"ns","profilingType":"op","schemaVersion":1,"otherData":{{"notice":{}}},)"
-                    R"("traceEvents":[)",
-                    json_string(trace_notice(run_).value_or("")));
+  void write(const std::function<void(double)>& progress) && {
+    out_ << R"({"displayTimeUnit":"ns","profilingType":"op","schemaVersion":1,"otherData":{"notice":)"
+         << json_string(trace_notice(run_).value_or("")) << R"(},"traceEvents":[)";
     add_lanes();
-    for (std::size_t index = 0; index < run_.timeline.slices.size(); ++index) add_slice(index);
-    for (std::size_t index = 0; index < run_.timeline.arrows.size(); ++index) add_arrow(index);
+    const EventLog& events = run_.timeline.events;
+    std::int64_t written = 0;
+    const auto add_and_count = [&](const auto& event) {
+      constexpr std::int64_t kEventsPerReport = 4096;
+      add(event);
+      if (++written % kEventsPerReport != 0 || !progress) return;
+      progress(static_cast<double>(written) / static_cast<double>(events.size()));
+    };
+    events.for_each_slice(add_and_count);
+    events.for_each_arrow(add_and_count);
     add_counters();
-    text_.pop_back();
-    text_ += "]}\n";
-    return std::move(text_);
+    out_ << "]}\n";
   }
 
  private:
-  [[nodiscard]] std::string lane_of(int core, Pipe pipe) const {
-    const CoreId& id = run_.result.counters.cores[core].core;
-    return fmt::format(R"("pid":"core{}.{}core{}","tid":"{}")", id.group, id.kind == CoreKind::kAic ? "cube" : "vec",
-                       id.lane, lane_name(pipe));
+  struct Time {
+    std::int64_t nanoseconds;
+  };
+
+  void append(std::string_view text) { event_ += text; }
+  void append(std::int64_t number) { event_ += fmt::format_int(number).c_str(); }
+  void append(Time time) {
+    append(time.nanoseconds / 1000);
+    append(1000 + time.nanoseconds % 1000);
+    event_[event_.size() - 4] = '.';  // Over the 1 that kept the zeros.
   }
 
-  void add_event(const std::string& fields, char phase) {
-    text_ += fmt::format("\n{{{},\"ph\":\"{}\"}},", fields, phase);
+  template <typename... Parts>
+  void add_event(std::string_view phase, const Parts&... parts) {
+    event_ = event_.empty() ? "\n{" : ",\n{";
+    (append(parts), ...);
+    event_.append(R"(,"ph":")").append(phase).append("\"}");
+    out_ << event_;
   }
 
-  void add_sort_index(std::string_view what, const std::string& lane, int index) {
-    add_event(fmt::format(R"("name":"{}_sort_index",{},"args":{{"sort_index":{}}})", what, lane, index), 'M');
+  // A loop's rounds repeat a few texts, and escaping is slow.
+  std::string quoted(const std::string& text) {
+    constexpr std::size_t kMostRemembered = 4096;
+    if (quoted_.size() > kMostRemembered) quoted_.clear();
+    std::string& json = quoted_[text];
+    if (json.empty()) json = json_string(text);
+    return json;
+  }
+
+  void add_sort_index(std::string_view what, std::string_view lane, int index) {
+    add_event("M", fmt::format(R"("name":"{}_sort_index",{},"args":{{"sort_index":{}}})", what, lane, index));
   }
 
   void add_lanes() {
     constexpr int kCoresInGroup = 3;
     add_sort_index("process", fmt::format(R"("pid":"{0}","tid":"{0}")", kMemoryProcess), 0);
-    const Slice* previous = nullptr;
-    for (const Slice& slice : run_.timeline.slices) {
-      const bool new_core = previous == nullptr || previous->core != slice.core;
-      if (new_core) {
-        const CoreId& id = run_.result.counters.cores[slice.core].core;
-        add_sort_index("process", lane_of(slice.core, slice.pipe),
+    int previous_core = -1;
+    for (const auto& [core, pipe] : run_.timeline.events.lanes()) {
+      if (std::exchange(previous_core, core) != core) {
+        const CoreId& id = run_.result.counters.cores[core].core;
+        add_sort_index("process", lane_fields_[core][pipe],
                        1 + kCoresInGroup * id.group + (id.kind == CoreKind::kAic ? 0 : 1 + id.lane));
       }
-      if (new_core || previous->pipe != slice.pipe) {
-        add_sort_index("thread", lane_of(slice.core, slice.pipe), static_cast<int>(slice.pipe));
-      }
-      previous = &slice;
+      add_sort_index("thread", lane_fields_[core][pipe], static_cast<int>(pipe));
     }
   }
 
-  void add_span(std::string_view name, const Slice& slice, NanosecondSpan span, const std::string& more) {
-    add_event(fmt::format(R"("name":{},{},"ts":{},"dur":{}{})", json_string(name), lane_of(slice.core, slice.pipe),
-                          trace_time(span.start), trace_time(span.end - span.start), more),
-              'X');
+  template <typename... Parts>
+  void add_span(const std::string& name, const Slice& slice, NanosecondSpan span, const Parts&... more) {
+    add_event("X", R"("name":)", quoted(name), ",", lane_fields_[slice.core][slice.pipe], R"(,"ts":)", Time{span.start},
+              R"(,"dur":)", Time{span.end - span.start}, more...);
   }
 
-  void add_slice(std::size_t index) {
-    const Slice& slice = run_.timeline.slices[index];
-    const NanosecondSpan span = placement_.of_slice(index);
+  void add(const Slice& slice) {
+    const NanosecondSpan span = placement_.place(slice);
     const InstructionText text = describe_instruction(slice.instruction, run_.result.tensors);
     const bool waits = main_activity(slice.instruction, slice.pipe) != Activity::kBusy;
-    add_span(text.name, slice, span,
-             fmt::format(R"({},"args":{{"detail":{}{}}})", waits ? R"(,"cname":"grey")" : "", json_string(text.detail),
-                         slice.line > 0 ? fmt::format(R"(,"code":"line {}")", slice.line) : ""));
+    add_span(text.name, slice, span, std::string_view(waits ? R"(,"cname":"grey")" : ""), R"(,"args":{"detail":)",
+             quoted(text.detail), slice.line > 0 ? fmt::format(R"(,"code":"line {}")", slice.line) : "", "}");
     // The machine gives a transfer's stalls as totals, so they are nested at its end.
     std::int64_t end = span.end;
     for (const StallSlice& stall : kStallSlices) {
       const std::int64_t start = std::max(span.start, end - placement_.nanoseconds(slice.spent[stall.activity]));
-      if (start < end) add_span(stall.name, slice, {start, end}, fmt::format(R"(,"cname":"{}")", stall.colour));
+      if (start < end) add_span(std::string(stall.name), slice, {start, end}, R"(,"cname":")", stall.colour, "\"");
       end = start;
     }
   }
 
-  void add_arrow(std::size_t index) {
-    const Arrow& arrow = run_.timeline.arrows[index];
-    const std::optional<NanosecondSpan> span = placement_.of_arrow(arrow);
+  void add(const Arrow& arrow) {
+    ++arrows_;
+    const std::optional<NanosecondSpan> span = placement_.place(arrow);
     if (!span) return;
-    const auto add_end = [&](const Arrow::End& end, std::int64_t time, char phase) {
-      add_event(fmt::format(R"("name":"flow","cat":"{}","id":"{}",{},"ts":{})", arrow_category(arrow), index + 1,
-                            lane_of(end.core, end.pipe), trace_time(time)),
-                phase);
+    const std::string category = arrow_category(arrow);
+    const auto add_end = [&](std::string_view phase, const Arrow::End& end, std::int64_t time) {
+      add_event(phase, R"("name":"flow","cat":")", category, R"(","id":")", arrows_, "\",",
+                lane_fields_[end.core][end.pipe], R"(,"ts":)", Time{time});
     };
-    add_end(arrow.from, span->start, 's');
-    add_end(arrow.to, span->end, 't');  // Insight ignores 'f'.
+    add_end("s", arrow.from, span->start);
+    add_end("t", arrow.to, span->end);  // Insight ignores 'f'.
   }
 
   void add_counter(std::string_view name, Cycles time, double read, double written) {
@@ -129,10 +153,9 @@ class TraceWriter {
       return gigabytes_per_second({bytes / run_.overview.bin_width.count}, run_.result.scenario.chip.clock);
     };
     // Insight drops a sample at time zero.
-    add_event(fmt::format(R"("name":"{0}","pid":"{1}","tid":"{1}","ts":{2},"args":{{"read":{3:.1f},"write":{4:.1f}}})",
-                          name, kMemoryProcess, trace_time(std::max<std::int64_t>(1, placement_.nanoseconds(time))),
-                          rate(read), rate(written)),
-              'C');
+    add_event("C", fmt::format(R"("name":"{0}","pid":"{1}","tid":"{1}","ts":)", name, kMemoryProcess),
+              Time{std::max<std::int64_t>(1, placement_.nanoseconds(time))},
+              fmt::format(R"(,"args":{{"read":{:.1f},"write":{:.1f}}})", rate(read), rate(written)));
   }
 
   void add_counters() {
@@ -145,18 +168,24 @@ class TraceWriter {
     }
   }
 
+  std::ostream& out_;
   const RecordedRun& run_;
   SlicePlacement placement_;
-  std::string text_;
+  std::vector<PerPipe<std::string>> lane_fields_;
+  std::unordered_map<std::string, std::string> quoted_;
+  std::string event_;  // The latest one.
+  std::int64_t arrows_ = 0;
 };
 
 }  // namespace
 
-std::string chrome_trace(const RecordedRun& run) { return TraceWriter(run).write(); }
+void write_chrome_trace(std::ostream& out, const RecordedRun& run, const std::function<void(double)>& progress) {
+  TraceWriter(out, run).write(progress);
+}
 
 std::optional<std::string> trace_notice(const RecordedRun& run) {
   const Timeline& timeline = run.timeline;
-  const std::int64_t kept = std::ssize(timeline.slices) + std::ssize(timeline.arrows);
+  const std::int64_t kept = timeline.events.size();
   if (kept == timeline.events_in_run) return std::nullopt;
   const Microseconds duration = run.result.duration();
   const Microseconds to = timeline.cut_at ? *timeline.cut_at / run.result.scenario.chip.clock

@@ -2,11 +2,13 @@
 // overlap, so each slice lasts at least 1 ns and pushes the next one back when it has to.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
-#include <vector>
 
-#include "models/results/timeline.h"
+#include "models/results/event_log.h"
 
 namespace cubesim {
 
@@ -17,19 +19,32 @@ struct NanosecondSpan {
 
 class SlicePlacement {
  public:
-  SlicePlacement(const Timeline& timeline, Gigahertz clock);
+  explicit SlicePlacement(Gigahertz clock) : clock_(clock) {}
 
   [[nodiscard]] std::int64_t nanoseconds(Cycles time) const;
-  [[nodiscard]] NanosecondSpan of_slice(std::size_t index) const { return spans_[index]; }
-  // From inside the slice that sent it to inside the one that received it. Empty when the timeline lacks either.
-  [[nodiscard]] std::optional<NanosecondSpan> of_arrow(const Arrow& arrow) const;
+  // All slices come first, each lane's in the order of time.
+  NanosecondSpan place(const Slice& slice);
+  // From inside the slice that sent it to inside the one that received it. Empty when either was not placed.
+  std::optional<NanosecondSpan> place(const Arrow& arrow);
 
  private:
-  [[nodiscard]] std::optional<std::int64_t> anchor(const Arrow& arrow, bool sender) const;
+  struct PlacedLane {
+    explicit PlacedLane(const std::shared_ptr<SpoolFile>& file) : anchors(file) {}
 
-  const std::vector<Slice>& slices_;
+    std::int64_t end = 0;
+    Spool anchors;  // The slices that an arrow can start or end in.
+    std::size_t anchor_count = 0;
+    Spool::Reader reader{anchors};
+    std::size_t last_found = 0;
+
+    std::size_t anchors_started_by(Cycles time);
+  };
+
+  std::optional<std::int64_t> place_end(const Arrow& arrow, bool sender);
+
   Gigahertz clock_;
-  std::vector<NanosecondSpan> spans_;
+  std::shared_ptr<SpoolFile> file_ = std::make_shared<SpoolFile>();
+  std::map<Lane, PlacedLane> lanes_;
 };
 
 }  // namespace cubesim

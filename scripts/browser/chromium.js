@@ -35,6 +35,7 @@ export class Browser {
     /** @type {Map<number | string, (message: any) => void>} Waiters, by a call's number or an event's name. */
     this.waiters = new Map();
     this.calls = 0;
+    this.isButtonDown = false;
     /** @type {string | undefined} */
     this.session = undefined;
     /** @type {string[]} What the open page logged, threw or showed in a dialog. */
@@ -133,6 +134,26 @@ export class Browser {
   press(chart, meaning) {
     const selector = `[data-chart="${chart}"] button[title="${meaning}"]`;
     return this.evaluate((button) => document.querySelector(button).click(), selector);
+  }
+
+  /**
+   * With the left button, where one is involved.
+   * @param {string} type "mouseMoved", "mousePressed" or "mouseReleased".
+   * @param {number} x
+   * @param {number} y
+   */
+  mouse(type, x, y) {
+    if (type !== "mouseMoved") this.isButtonDown = type === "mousePressed";
+    const button = type !== "mouseMoved" || this.isButtonDown ? "left" : "none";
+    return this.call("Input.dispatchMouseEvent", { type, x, y, button, clickCount: 1 });
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  async click(x, y) {
+    for (const type of ["mousePressed", "mouseReleased"]) await this.mouse(type, x, y);
   }
 
   /**

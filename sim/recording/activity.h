@@ -1,7 +1,7 @@
 // What the time of a pipe's event went to.
 #pragma once
 
-#include "models/results/timeline.h"
+#include "models/results/events.h"
 #include "sim/machine/observer.h"
 
 namespace cubesim {

@@ -7,6 +7,7 @@
 
 #include "sim/recording/overview_recorder.h"
 #include "sim/recording/timeline_recorder.h"
+#include "sim/recording/traffic_levelling.h"
 #include "sim/simulate.h"
 
 namespace cubesim {
@@ -64,8 +65,12 @@ RecordedRun record(const Plan& planned, const TimelineScope& scope, RunOptions o
   Result result = simulate(planned, options);
   check_scope_window(scope, result.duration());
 
-  const Cycles duration = result.counters.task_duration;
-  return {std::move(result), std::move(timeline).finish(), std::move(overview).finish(duration)};
+  Overview binned = std::move(overview).finish(result.counters.task_duration);
+  const Chip& chip = planned.scenario.chip;
+  const double cycles = binned.bin_width.count;
+  level_traffic(binned.traffic, {&TrafficBin::hbm_read, &TrafficBin::hbm_written}, chip.hbm_sustained.count * cycles);
+  level_traffic(binned.traffic, {&TrafficBin::read_hit, &TrafficBin::read_missed}, chip.l2_peak.count * cycles);
+  return {std::move(result), std::move(timeline).finish(), std::move(binned)};
 }
 
 TimelineScope report_scope(std::size_t runs) {

@@ -39,11 +39,12 @@ TimelineRecorder::TimelineRecorder(const TimelineScope& scope, std::span<const C
 }
 
 void TimelineRecorder::on_pipe(const PipeEvent& event) {
-  if (!timeline_.scope.flags && event.end == event.start) return;
+  const bool may_answer_a_message = std::holds_alternative<CrossCoreSet>(event.instruction);
+  if (!timeline_.scope.flags && event.end == event.start && !may_answer_a_message) return;
   ++timeline_.events_in_run;
   if (event.start >= to_ || event.end < from_ || !kept_cores_[event.core]) return;
-  timeline_.slices.push_back(
-      {event.core, event.pipe, event.line, event.instruction, event.start, event.end, time_spent(event)});
+  timeline_.events.add(Slice{event.core, event.pipe, event.line, event.instruction, event.start, event.end,
+                             time_spent(event), event.issued});
   cut_if_over(limit_with_slack(timeline_.scope.event_limit));
 }
 
@@ -52,29 +53,18 @@ void TimelineRecorder::on_signal(const SignalEvent& event) {
   ++timeline_.events_in_run;
   if (event.received >= to_ || event.sent < from_ || !kept_cores_[event.from_core] || !kept_cores_[event.to_core])
     return;
-  timeline_.arrows.push_back({arrow_kind(event.kind),
-                              {event.from_core, event.from_pipe, event.sent},
-                              {event.to_core, event.to_pipe, event.received}});
+  timeline_.events.add(Arrow{arrow_kind(event.kind),
+                             {event.from_core, event.from_pipe, event.sent},
+                             {event.to_core, event.to_pipe, event.received}});
   cut_if_over(limit_with_slack(timeline_.scope.event_limit));
 }
 
 void TimelineRecorder::cut_if_over(std::int64_t events) {
-  if (std::ssize(timeline_.slices) + std::ssize(timeline_.arrows) <= events) return;
-  std::vector<Cycles> times;
-  times.reserve(timeline_.slices.size() + timeline_.arrows.size());
-  for (const Slice& slice : timeline_.slices) times.push_back(slice.start);
-  for (const Arrow& arrow : timeline_.arrows) times.push_back(arrow.to.time);
-  const auto first_dropped = times.begin() + timeline_.scope.event_limit;
-  std::nth_element(times.begin(), first_dropped, times.end());
-  to_ = *first_dropped;
-  timeline_.cut_at = to_;
-  std::erase_if(timeline_.slices, [this](const Slice& slice) { return slice.start >= to_; });
-  std::erase_if(timeline_.arrows, [this](const Arrow& arrow) { return arrow.to.time >= to_; });
+  if (timeline_.events.size() > events) timeline_.cut_at = timeline_.events.keep_earliest(timeline_.scope.event_limit);
 }
 
 Timeline TimelineRecorder::finish() && {
   cut_if_over(timeline_.scope.event_limit);
-  std::ranges::stable_sort(timeline_.slices, {}, [](const Slice& slice) { return std::pair(slice.core, slice.pipe); });
   return std::move(timeline_);
 }
 

@@ -1,4 +1,4 @@
-// Keeps a run's exact events inside a scope. Past the scope's limit it drops the latest, so memory stays bounded.
+// Keeps a run's exact events inside a scope. Past the scope's limit it drops the latest.
 #pragma once
 
 #include <span>

@@ -5,7 +5,9 @@
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
+#include "plots/trace/slice_placement.h"
 #include "tests/support/recorded_runs.h"
 
 namespace cubesim {
@@ -18,6 +20,12 @@ constexpr const char* kTracedBasicKernel =
     " tiling: {cores: 2, single_core: [128, 256, 64], base: [128, 256, 64]}}";
 constexpr const char* kTracedKfcKernel =
     "{chip: Ascend910B1, matmul: {m: 512, n: 256, k: 256}, tiling: {cores: 2}, schedule: {mode: kfc, epilogue: gelu}}";
+
+std::string chrome_trace(const RecordedRun& run) {
+  std::ostringstream text;
+  write_chrome_trace(text, run);
+  return text.str();
+}
 
 std::vector<TraceJson> trace_events(const RecordedRun& run, std::string_view phase) {
   const TraceJson trace = TraceJson::parse(chrome_trace(run));
@@ -96,7 +104,7 @@ TEST(ChromeTrace, EveryArrowRunsForwardsFromInsideOneSliceToInsideAnother) {
   };
   const std::vector<TraceJson> starts = trace_events(run, "s");
   const std::vector<TraceJson> ends = trace_events(run, "t");
-  ASSERT_EQ(starts.size(), run.timeline.arrows.size());
+  ASSERT_EQ(starts.size(), arrows_of(run.timeline).size());
   ASSERT_EQ(ends.size(), starts.size());
   int messages = 0;
   for (std::size_t arrow = 0; arrow < starts.size(); ++arrow) {
@@ -110,6 +118,23 @@ TEST(ChromeTrace, EveryArrowRunsForwardsFromInsideOneSliceToInsideAnother) {
   EXPECT_EQ(messages, run.result.summary["kfc_messages"]);
 }
 
+TEST(SlicePlacement, FindsAnArrowsEndsHoweverFarFromTheLastArrows) {
+  constexpr int kFlags = 5000;  // Far more than a block of a spool holds.
+  SlicePlacement placement(Gigahertz{1});
+  for (int flag = 0; flag < kFlags; ++flag) {
+    const Cycles set{10.0 * flag};
+    placement.place(Slice{0, Pipe::kM, 0, SetFlag{Pipe::kM, Pipe::kFix}, set, set});
+    placement.place(Slice{0, Pipe::kFix, 0, WaitFlag{Pipe::kM, Pipe::kFix}, set, set + Cycles{4}});
+  }
+  for (const int flag : {0, kFlags - 1, 1, 2500, 2499, 2501, 0}) {
+    const Cycles set{10.0 * flag};
+    const NanosecondSpan span =
+        placement.place(Arrow{Arrow::Kind::kFlag, {0, Pipe::kM, set}, {0, Pipe::kFix, set + Cycles{4}}}).value();
+    EXPECT_EQ(span.start, 10 * flag);
+    EXPECT_EQ(span.end, 10 * flag + 3);  // The wait's last nanosecond.
+  }
+}
+
 TEST(ChromeTrace, TheHbmCounterIntegratesToTheBytesRead) {
   const RecordedRun run = record_yaml(kTracedBasicKernel);
   const double nanoseconds = 1e3 * (run.overview.bin_width / run.result.scenario.chip.clock).count;
@@ -118,6 +143,17 @@ TEST(ChromeTrace, TheHbmCounterIntegratesToTheBytesRead) {
     if (sample["name"] == "HBM bandwidth (GB/s)") bytes += sample["args"]["read"].get<double>() * nanoseconds;
   }
   EXPECT_NEAR(bytes, 2 * 256 * 64 * 2, 200);  // A and B, once each.
+}
+
+TEST(ChromeTrace, IsWrittenAsItGoesAndReportsItsProgress) {
+  RecordedRun run{round_result()};
+  for (int slice = 0; slice < 4 * 4096; ++slice)
+    run.timeline.events.add(Slice{.start = {1e6 + slice}, .end = {1e6 + slice + 1}});
+  std::ostringstream text;
+  std::map<double, double> bytes_by_share;
+  write_chrome_trace(text, run, [&](double share) { bytes_by_share[share] = static_cast<double>(text.tellp()); });
+  ASSERT_EQ(bytes_by_share.size(), 4);
+  for (const auto& [share, bytes] : bytes_by_share) EXPECT_NEAR(bytes / static_cast<double>(text.tellp()), share, 0.01);
 }
 
 TEST(ChromeTrace, SaysWhenItHoldsOnlyAPart) {

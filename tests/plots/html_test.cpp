@@ -93,7 +93,8 @@ TEST(SweepCharts, TheHeatMapShowsTheFastestOfTheOtherKeys) {
   EXPECT_EQ(plot.x.categories.at(plot.cells[0].column), "6");
   EXPECT_EQ(plot.y.categories.at(plot.cells[0].row), "3");
   EXPECT_EQ(plot.cells[0].value, 4);
-  EXPECT_THAT(sweep_report(sweep), HasSubstr("too large"));
+  EXPECT_THAT(sweep_report(sweep, [](const SweepRow& /*row*/) { return round_result().scenario; }),
+              HasSubstr("too large"));
 }
 
 TEST(HtmlReport, ExplainsADifferenceFromTheDataAndNotFromNames) {

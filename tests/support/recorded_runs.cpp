@@ -12,6 +12,18 @@ RecordedRun record_yaml(const std::string& yaml, const TimelineScope& scope) {
   return record(plan(parse_scenario(yaml)), scope);
 }
 
+std::vector<Slice> slices_of(const Timeline& timeline) {
+  std::vector<Slice> slices;
+  timeline.events.for_each_slice([&](const Slice& slice) { slices.push_back(slice); });
+  return slices;
+}
+
+std::vector<Arrow> arrows_of(const Timeline& timeline) {
+  std::vector<Arrow> arrows;
+  timeline.events.for_each_arrow([&](const Arrow& arrow) { arrows.push_back(arrow); });
+  return arrows;
+}
+
 Result round_result() {
   Result result{.scenario = {.name = "round",
                              .chip = round_chip(),

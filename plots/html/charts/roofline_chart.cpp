@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "plots/figures.h"
 #include "plots/html/charts/run_charts.h"
+#include "plots/text/explanation.h"
+#include "plots/units_text.h"
 
 namespace cubesim::html {
 namespace {
@@ -35,6 +38,9 @@ Roofs roofs_of(const Result& result) {
           gigabytes_per_second(chip.hbm_peak, chip.clock) / 1e3, gigabytes_per_second(chip.l2_peak, chip.clock) / 1e3};
 }
 
+double hbm_bytes_of(const Summary& summary) { return summary["hbm_read_bytes"] + summary["hbm_write_bytes"]; }
+double l2_bytes_of(const Summary& summary) { return summary["gm_to_l1_bytes"] + summary["gm_to_ub_bytes"]; }
+
 void add_roofline_points(XyPlot& plot, const NamedRun& run) {
   const Summary& summary = run.result.summary;
   const double operations = operations_of(run.result);
@@ -46,8 +52,21 @@ void add_roofline_points(XyPlot& plot, const NamedRun& run) {
     plot.series.push_back(
         {{fmt::format("{}, per {} byte", run.name, memory), run.tone}, style, {{operations / bytes, rate, tip}}});
   };
-  add("HBM", summary["hbm_read_bytes"] + summary["hbm_write_bytes"], "dots");
-  add("L2", summary["gm_to_l1_bytes"] + summary["gm_to_ub_bytes"], "rings");
+  add("HBM", hbm_bytes_of(summary), "dots");
+  add("L2", l2_bytes_of(summary), "rings");
+}
+
+// Of the peaks, the one that the run comes closest to. Being under a roof says nothing of what holds a run there.
+std::string lowest_roof_sentence(const NamedRun& run) {
+  const Summary& summary = run.result.summary;
+  const Roofs roofs = roofs_of(run.result);
+  const double tera_per_second = 1 / (1e6 * run.result.duration().count);
+  const std::array<std::pair<double, std::string_view>, 3> shares{
+      {{tera_per_second * operations_of(run.result) / roofs.cube, "the cubes'"},
+       {tera_per_second * hbm_bytes_of(summary) / roofs.hbm, "HBM's"},
+       {tera_per_second * l2_bytes_of(summary) / roofs.l2, "L2's"}}};
+  const auto [share, owner] = std::ranges::max(shares);
+  return fmt::format("{} reaches {} of its lowest roof, which is {}.", run.name, percent_text(share), owner);
 }
 
 }  // namespace
@@ -55,9 +74,11 @@ void add_roofline_points(XyPlot& plot, const NamedRun& run) {
 Chart roofline_chart(const RunSet& set) {
   XyPlot points;
   std::vector<Roofs> all_roofs;
+  std::string finding;
   for (const NamedRun& run : set.runs) {
     if (operations_of(run.result) <= 0) continue;
     add_roofline_points(points, run);
+    finding += (finding.empty() ? "" : " ") + lowest_roof_sentence(run);
     if (std::ranges::count(all_roofs, roofs_of(run.result)) == 0) all_roofs.push_back(roofs_of(run.result));
   }
   if (points.series.empty()) return {};
@@ -81,11 +102,17 @@ Chart roofline_chart(const RunSet& set) {
     add("L2", roofs.l2, "dashes");
   }
   plot.series.insert(plot.series.end(), points.series.begin(), points.series.end());
-  return {"roofline",
-          "Roofline",
-          "The chip's peaks allow nothing above the lines. Hold a dot against the solid line and a ring against the "
-          "dashed one: under a slope that memory sets the limit, and under the flat part the cubes do.",
-          {{"", plot}}};
+  if (set.runs.size() == 1)
+    finding += " The critical path says why it gets no further. " + limit_sentence(set.runs.front().result);
+  return {
+      .id = "roofline",
+      .title = "Roofline",
+      .caption =
+          "A roof is the most that the chip's peaks allow a kernel with this traffic: the solid line for a dot, and "
+          "the dashed one for a ring. Latency, conflicts and each core's own pipes are not drawn, so a kernel that "
+          "is well below its roofs is held back by those, whichever roof is above it.",
+      .views = {{"", plot}},
+      .finding = finding};
 }
 
 }  // namespace cubesim::html

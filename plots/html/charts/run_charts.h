@@ -7,6 +7,7 @@
 namespace cubesim::html {
 
 Chart critical_path_chart(const RunSet& set);
+Chart utilisation_chart(const RunSet& set);  // Of a single run.
 Chart conflicts_chart(const RunSet& set);
 Chart reads_chart(const RunSet& set);
 Chart timeline_chart(const RunSet& set);

@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "models/results/time_rank.h"
+#include "plots/html/charts/message_paths.h"
 #include "plots/html/charts/run_charts.h"
 #include "plots/text/instruction_text.h"
 
@@ -36,14 +38,15 @@ Cycles end_of_exact_part(const RunSet& set, const NamedRun& run) {
   const Timeline& timeline = run.recorded.timeline;
   Cycles end = timeline.cut_at.value_or(run.result.counters.task_duration);
   if (timeline.scope.to) end = std::min(end, *timeline.scope.to * run.result.scenario.chip.clock);
-  std::vector<Cycles> starts;
-  for (const Slice& slice : timeline.slices) {
-    if (slice.end > slice.start) starts.push_back(slice.start);
-  }
-  const std::ptrdiff_t room = kReportEventLimit / static_cast<std::ptrdiff_t>(set.runs_in_report);
-  if (std::ssize(starts) <= room) return end;
-  std::nth_element(starts.begin(), starts.begin() + room, starts.end());
-  return std::min(end, starts[room]);
+  const TimeScan starts = [&](const auto& visit) {
+    timeline.events.for_each_slice([&](const Slice& slice) {
+      if (slice.end > slice.start) visit(slice.start);
+    });
+  };
+  const std::int64_t room = kReportEventLimit / static_cast<std::int64_t>(set.runs_in_report);
+  std::int64_t slices = 0;
+  if (timeline.events.size() > room) starts([&](Cycles /*start*/) { ++slices; });
+  return slices <= room ? end : std::min(end, time_of_rank(starts, room).time);
 }
 
 class TimelinePanelBuilder {
@@ -60,8 +63,8 @@ class TimelinePanelBuilder {
     const std::vector<CoreCounters>& cores = run_.result.counters.cores;
     if (!cores.empty()) panel_.slowest_group = std::ranges::max_element(cores, {}, &CoreCounters::end)->core.group;
     add_lanes();
-    for (const Slice& slice : timeline.slices) add_segments(slice);
-    for (const Arrow& arrow : timeline.arrows) add_message(arrow);
+    timeline.events.for_each_slice([this](const Slice& slice) { add_segments(slice); });
+    for (const MessagePath& path : message_paths(timeline.events, exact_end_)) add_message(path);
     return std::move(panel_);
   }
 
@@ -103,7 +106,7 @@ class TimelinePanelBuilder {
 
   void add_segments(const Slice& slice) {
     const auto lane = lane_indices_.find({slice.core, slice.pipe});
-    if (slice.start >= exact_end_ || lane == lane_indices_.end()) return;
+    if (slice.start >= exact_end_ || slice.end == slice.start || lane == lane_indices_.end()) return;
     std::vector<std::int64_t>& segments = panel_.lanes[lane->second].segments;
     std::int64_t& lane_end = lane_ends_[lane->second];
     Cycles time = slice.start;
@@ -117,13 +120,17 @@ class TimelinePanelBuilder {
     }
   }
 
-  void add_message(const Arrow& arrow) {
-    const auto from = lane_indices_.find({arrow.from.core, arrow.from.pipe});
-    const auto to = lane_indices_.find({arrow.to.core, arrow.to.pipe});
-    if (arrow.kind != Arrow::Kind::kMessage || arrow.to.time > exact_end_) return;
-    if (from == lane_indices_.end() || to == lane_indices_.end()) return;
-    panel_.arrows.insert(panel_.arrows.end(), {from->second, run_.nanoseconds(arrow.from.time), to->second,
-                                               run_.nanoseconds(arrow.to.time)});
+  void add_message(const MessagePath& path) {
+    const auto add_arrow = [&](const std::optional<Arrow>& arrow) {
+      if (!arrow) return false;
+      const auto from = lane_indices_.find({arrow->from.core, arrow->from.pipe});
+      const auto to = lane_indices_.find({arrow->to.core, arrow->to.pipe});
+      if (from == lane_indices_.end() || to == lane_indices_.end()) return false;
+      panel_.messages.insert(panel_.messages.end(), {from->second, run_.nanoseconds(arrow->from.time), to->second,
+                                                     run_.nanoseconds(arrow->to.time)});
+      return true;
+    };
+    if (add_arrow(path.request) && !add_arrow(path.result)) panel_.messages.insert(panel_.messages.end(), 4, -1);
   }
 
   const RunSet& set_;

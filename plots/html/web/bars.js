@@ -9,47 +9,68 @@ import {
   roundTicks,
   sumOf,
 } from "./scales.js";
-import { addLegend, addMark, addText, filled, panelGrid, textWidth } from "./svg.js";
+import { addLegend, addLines, addMark, addText, filled, panelGrid, textWidth } from "./svg.js";
+
+const DETAIL_INDENT = 14;
 
 /**
+ * @param {Element} svg
+ * @param {BarsPlot} plot
+ * @param {number[]} values
+ * @param {Scale} x
+ * @param {{y: number, height: number}} band
+ */
+function addStack(svg, plot, values, x, band) {
+  if (plot.full > 0) addMark(svg, "rect", { x: x(0), width: x(plot.full) - x(0), ...band, style: filled("track") });
+  let total = 0;
+  values.forEach((value, part) => {
+    const start = x(total);
+    total += value;
+    const length = x(total) - start;
+    if (length < 0.2) return;
+    const { label, tone } = plot.keys[part];
+    const tip = `${label}\n${numberText(value)} ${plot.unit}`;
+    addMark(svg, "rect", { x: start, width: Math.max(0.5, length - 1), ...band, style: filled(tone), "data-tip": tip });
+    const text = numberText(value, 3);
+    if (plot.has_legend && textWidth(text) + 10 < length)
+      addText(svg, start + length / 2, band.y + band.height / 2, text, "middle on-tone");
+  });
+}
+
+/**
+ * A row's label and note stand on either side of its bar, or above it where that would leave the bar too short.
  * @param {Surface} surface
  * @param {BarsPlot} plot
  * @returns {Drawing}
  */
 export function drawBars(surface, plot) {
   const { svg, width } = surface;
-  const longest = largestOf(plot.rows.map((row) => sumOf(row.values)));
+  const longest = plot.full || largestOf(plot.rows.map((row) => sumOf(row.values)));
   const visible = plot.keys.filter((_, part) => plot.rows.some((row) => row.values[part] > longest / 300));
-  const top = addLegend(surface, plot.keys.length > 1 ? visible : []) + 2;
-  const pitch = plot.rows.length > 6 ? 24 : 36;
-  const left = Math.min(width * 0.4, largestOf(plot.rows.map((row) => textWidth(row.label))) + 14);
-  const right = width - largestOf(plot.rows.map((row) => textWidth(row.note))) - 12;
-  const x = linearScale(0, longest, left, right);
-  plot.rows.forEach((row, index) => {
-    const middle = top + pitch * (index + 0.5);
-    addText(svg, left - 10, middle, row.label, "end", left - 10);
-    let total = 0;
-    row.values.forEach((value, part) => {
-      const start = x(total);
-      total += value;
-      const length = x(total) - start;
-      if (length < 0.2) return;
-      const { label, tone } = plot.keys[part];
-      addMark(svg, "rect", {
-        x: start,
-        y: middle - pitch / 2 + 4,
-        width: Math.max(0.5, length - 1),
-        height: pitch - 8,
-        style: filled(tone),
-        "data-tip": `${label}\n${numberText(value)} ${plot.unit}`,
-      });
-      const text = numberText(value, 3);
-      if (plot.keys.length > 1 && textWidth(text) + 10 < length)
-        addText(svg, start + length / 2, middle, text, "middle on-tone");
-    });
-    addText(svg, x(total) + 8, middle, row.note);
-  });
-  return { height: top + pitch * plot.rows.length };
+  const labels = largestOf(plot.rows.map((row) => textWidth(row.label))) + DETAIL_INDENT + 14;
+  const notes = largestOf(plot.rows.map((row) => textWidth(row.note))) + 14;
+  const beside = labels + notes < 0.6 * width;
+  const x = beside ? linearScale(0, longest, labels, width - notes) : linearScale(0, longest, 0, width);
+  const thickness = plot.has_legend ? 26 : beside ? 16 : 8;
+  let y = addLegend(surface, plot.has_legend ? visible : []);
+  for (const { label, values, note, is_detail: isDetail } of plot.rows) {
+    if (values.length === 0) {
+      y += y > 0 ? 12 : 0;
+      addText(svg, 0, y + 8, label, "title", width);
+      y += 24;
+      continue;
+    }
+    const [indent, style] = isDetail ? [DETAIL_INDENT, "soft"] : [0, ""];
+    const middle = y + (beside ? thickness / 2 : 8);
+    const noteBelow = !beside && textWidth(note) > width / 2;
+    const more = addLines(svg, indent, middle, label, style, width - indent - (noteBelow ? 0 : textWidth(note) + 12));
+    if (noteBelow) y += 16 + addLines(svg, indent, middle + more + 16, note, "soft", width - indent);
+    else addText(svg, width, middle, note, `end ${style}`);
+    y += beside ? 0 : more + 18;
+    addStack(svg, plot, values, x, { y, height: thickness });
+    y += thickness + 8;
+  }
+  return { height: y };
 }
 
 /**

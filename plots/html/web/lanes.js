@@ -27,12 +27,33 @@ export function segmentsOf(panel, lane) {
 }
 
 /**
- * @param {Surface} surface
+ * @param {TimelinePanel} panel
+ * @param {TimelineLane} lane
+ * @param {Record<string, string>} choices
+ */
+export function isCoreChosen(panel, lane, choices) {
+  const names = ["all", String(lane.group)];
+  if (lane.exact) names.push("those kept");
+  if (lane.group === panel.lanes[0].group) names.push("first and slowest");
+  if (lane.group === panel.slowest_group) names.push("first and slowest", "slowest");
+  return names.includes(choices.Cores);
+}
+
+/**
+ * @param {TimelinePanel} panel
+ * @param {Record<string, string>} choices
+ */
+export function chosenLanes(panel, choices) {
+  return panel.lanes.filter((lane) => isCoreChosen(panel, lane, choices) && ["all", lane.pipe].includes(choices.Pipes));
+}
+
+/**
+ * The stretch for which the lane has single instructions. It is empty for a core that was not kept.
  * @param {TimelinePanel} panel
  * @param {TimelineLane} lane
  */
-export function isExactInView(surface, panel, lane) {
-  return lane.exact && surface.from >= panel.exact_from && Math.min(surface.to, panel.duration) <= panel.exact_to;
+export function exactStretch(panel, lane) {
+  return lane.exact ? { from: panel.exact_from, to: Math.max(panel.exact_from, panel.exact_to) } : { from: 0, to: 0 };
 }
 
 /**
@@ -67,6 +88,7 @@ class ShareColumns {
    * @param {number} activity
    */
   add(start, end, activity, weight = 1) {
+    if (end <= start) return;
     const [first, last] = [(start - this.from) / this.span, Math.min(this.count, (end - this.from) / this.span)];
     for (let column = Math.max(0, Math.floor(first)); column < last; column++) {
       this.shares[activity][column] += weight * (Math.min(last, column + 1) - Math.max(first, column));
@@ -104,30 +126,34 @@ class ShareColumns {
  * @param {{top: number, height: number, activities: number, paths: Map<number, string>, names: Element}} target
  */
 export function addLane(surface, panel, lane, { top, height, activities, paths, names }) {
-  const { x, width } = timeScale(surface);
-  const exact = isExactInView(surface, panel, lane);
-  const visible = exact
-    ? segmentsOf(panel, lane).filter((each) => each.end > surface.from && each.start < surface.to)
-    : [];
-  if (exact && visible.length < width / 2) {
-    for (const { start, end, label } of visible) {
-      const length = x(end) - x(start);
-      extendPath(
-        paths,
-        label.activity,
-        rectanglePath(x(start), top, Math.max(0.4, length - Math.min(0.7, length / 4)), height),
-      );
-      if (label.activity === 0 && height >= 14 && length > 30 && textWidth(label.name) + 8 < length) {
-        addText(names, x(start) + length / 2, top + height / 2, label.name, "middle on-tone");
-      }
-    }
-    return;
-  }
+  const { x } = timeScale(surface);
+  const exact = exactStretch(panel, lane);
+  const [from, to] = [Math.max(surface.from, exact.from), Math.min(surface.to, exact.to)];
+  const visible = segmentsOf(panel, lane)
+    .filter((each) => from < to && each.end > from && each.start < to)
+    .map(({ start, end, label }) => ({ start: Math.max(start, from), end: Math.min(end, to), label }));
   const columns = new ShareColumns(surface, activities);
-  for (const { start, end, label } of visible) columns.add(start, end, label.activity);
+  const fitOneByOne = visible.length < (x(to) - x(from)) / 2;
+  for (const { start, end, label } of visible) {
+    if (!fitOneByOne) {
+      columns.add(start, end, label.activity);
+      continue;
+    }
+    const length = x(end) - x(start);
+    const drawnLength = Math.max(0.4, length - Math.min(0.7, length / 4));
+    extendPath(paths, label.activity, rectanglePath(x(start), top, drawnLength, height));
+    if (label.activity === 0 && height >= 14 && length > 30 && textWidth(label.name) + 8 < length) {
+      addText(names, x(start) + length / 2, top + height / 2, label.name, "middle on-tone");
+    }
+  }
   const step = panel.bin_width;
-  for (let bin = Math.floor(surface.from / step); !exact && bin * step < Math.min(surface.to, panel.duration); bin++) {
-    binShares(lane, bin).forEach((share, activity) => columns.add(bin * step, (bin + 1) * step, activity, share));
+  for (let bin = Math.floor(surface.from / step); bin * step < Math.min(surface.to, panel.duration); bin++) {
+    const [start, end] = [bin * step, (bin + 1) * step];
+    if (start >= exact.from && end <= exact.to) continue;
+    binShares(lane, bin).forEach((share, activity) => {
+      columns.add(start, Math.min(end, exact.from), activity, share);
+      columns.add(Math.max(start, exact.to), end, activity, share);
+    });
   }
   columns.stack(paths, top, height);
 }

@@ -52,16 +52,16 @@ export function stepPath(steps, x, y) {
 export function drawRates(surface, plot) {
   const { svg } = surface;
   const { x, width, timeAt } = timeScale(surface);
-  const pitch = 148;
+  const pitch = 164;
   const keys = plot.panels[0].series.map((series) => ({ ...series.key, style: "line" }));
   const top = addLegend(surface, keys.length > 1 ? keys : []);
   const shown = plot.panels.map((panel) => panel.series.map((series) => stepsInView(surface, series, 6)));
 
   plot.panels.forEach((panel, index) => {
-    const box = { left: TIME_LEFT, top: top + index * pitch + 30, width, height: pitch - 42 };
+    const box = { left: TIME_LEFT, top: top + index * pitch + 44, width, height: pitch - 58 };
     const ceiling = largestOf([panel.peak, ...shown[index].flat().map((step) => step.value || 0)]);
     const y = linearScale(0, ceiling, box.top + box.height, box.top);
-    addText(svg, 0, box.top - 20, panel.title, "title");
+    addText(svg, 0, box.top - 30, panel.title, "title");
     addValueGrid(svg, box, y, roundTicks(0, ceiling, 4));
     if (panel.peak_label !== "") {
       addMark(svg, "path", {
@@ -69,7 +69,7 @@ export function drawRates(surface, plot) {
         class: "dashes",
         style: stroked("soft"),
       });
-      addText(svg, box.left + width, box.top - 10, panel.peak_label, "soft end");
+      addText(svg, box.left + width, box.top - 11, panel.peak_label, "soft end");
     }
     panel.series.forEach((series, run) => {
       addMark(svg, "path", {

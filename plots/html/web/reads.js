@@ -1,7 +1,7 @@
 // Which part of a tensor each core reads over time. Cores in lock step make upright stripes.
 import { stepPath, stepsInView } from "./rates.js";
 import { addRampLegend, linearScale, numberText, rampColour } from "./scales.js";
-import { addMark, addText, extendPath, filled, rectanglePath, snap, textWidth } from "./svg.js";
+import { addLines, addMark, addText, extendPath, filled, rectanglePath, snap, textWidth } from "./svg.js";
 import { TIME_LEFT, addFinishLine, addTimeAxis, timeScale } from "./time_axis.js";
 
 const READ_COLOURS = 48;
@@ -45,7 +45,7 @@ function addReadRows(surface, panel, extent, top, pitch) {
     }
     const labelled =
       row === panel.cores.length - 1 ||
-      (row % Math.ceil(36 / pitch) === 0 && (panel.cores.length - 1 - row) * pitch >= 13);
+      (row % Math.ceil(36 / pitch) === 0 && (panel.cores.length - 1 - row) * pitch >= 15);
     if (labelled) addText(surface.svg, TIME_LEFT - 8, top + (row + 0.5) * pitch, core.name, "soft end");
   });
   for (const [colour, d] of paths)
@@ -68,8 +68,8 @@ function addStallStrip(surface, panel, top) {
     height: STALL_STRIP,
     style: filled("track"),
   });
-  addText(svg, TIME_LEFT - 8, top + 10, "cores stalled", "soft end");
-  addText(svg, TIME_LEFT - 8, top + 25, `0 to ${panel.cores.length}`, "soft end");
+  addText(svg, TIME_LEFT - 8, top + 12, "cores stalled", "soft end");
+  addText(svg, TIME_LEFT - 8, top + 27, `0 to ${panel.cores.length}`, "soft end");
   const steps = stepsInView(surface, panel.stalled, 4);
   if (steps.length === 0) return;
   const outline = stepPath(
@@ -90,18 +90,18 @@ function addStallStrip(surface, panel, top) {
  */
 export function drawReads(surface, plot) {
   const { svg, width } = surface;
-  const legendEnd = addRampLegend(svg, plot.position, "0", numberText(plot.extent));
+  const legendEnd = addRampLegend(surface, plot.position, "0", numberText(plot.extent));
   const stallKey = plot.panels[0].stalled.key;
-  const [keyX, keyY] = legendEnd + 50 + textWidth(stallKey.label) < width ? [legendEnd + 28, 10] : [0, 30];
+  const fitsBeside = legendEnd.x + 50 + textWidth(stallKey.label) < width;
+  const [keyX, keyY] = fitsBeside ? [legendEnd.x + 28, legendEnd.y] : [0, legendEnd.y + 20];
   addMark(svg, "rect", { x: keyX, y: keyY - 5, width: 10, height: 10, rx: 2, style: filled(stallKey.tone) });
-  addText(svg, keyX + 17, keyY, stallKey.label, "", width - keyX - 17);
+  let bottom = keyY + addLines(svg, keyX + 17, keyY, stallKey.label, "", width - keyX - 17);
 
-  let bottom = keyY + 8;
   const placed = plot.panels.map((panel) => {
-    const top = bottom + 58;
+    let top = bottom + 28;
+    top += 18 + addLines(svg, 0, top, panel.title, "title", width);
+    top += 18 + addLines(svg, 0, top, panel.note, "soft", width);
     const pitch = Math.max(1, Math.min(16, Math.floor(150 / panel.cores.length)));
-    addText(svg, 0, top - 32, panel.title, "title", width);
-    addText(svg, 0, top - 15, panel.note, "soft", width);
     addReadRows(surface, panel, plot.extent, top, pitch);
     addStallStrip(surface, panel, top + pitch * panel.cores.length + 6);
     bottom = top + pitch * panel.cores.length + 6 + STALL_STRIP;

@@ -4,6 +4,7 @@ import { addMark, addText } from "./svg.js";
 const PAINT_PROPERTIES = [
   "fill",
   "fill-opacity",
+  "stroke-opacity",
   "stroke",
   "stroke-width",
   "stroke-dasharray",

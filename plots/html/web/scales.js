@@ -1,5 +1,5 @@
 // From values to places, ticks, numbers and colours.
-import { addMark, addText, textWidth } from "./svg.js";
+import { addLines, addMark, addText, textWidth } from "./svg.js";
 
 /** @param {number[]} values */
 export function sumOf(values) {
@@ -80,6 +80,22 @@ export function labelStride(labels, room) {
   return Math.max(1, Math.ceil((Math.min(140, largestOf(labels.map((label) => textWidth(label)))) + 8) / room));
 }
 
+/**
+ * The ticks whose labels, centred on them, keep clear of one another.
+ * @param {number[]} ticks
+ * @param {Scale} place
+ * @param {(tick: number) => string} label
+ */
+export function uncrowdedTicks(ticks, place, label) {
+  const half = (/** @type {number} */ tick) => Math.min(140, textWidth(label(tick))) / 2 + 4;
+  const isClear = (/** @type {number[]} */ some) =>
+    some.slice(1).every((tick, index) => place(tick) - half(tick) >= place(some[index]) + half(some[index]));
+  for (let stride = 1; ; stride++) {
+    const some = ticks.filter((_, index) => index % stride === 0);
+    if (isClear(some)) return some;
+  }
+}
+
 // Viridis, by Nathaniel Smith and Stéfan van der Walt (CC0): even in lightness, and readable without colour vision.
 const RAMP = [
   [68, 1, 84],
@@ -114,20 +130,23 @@ export function rampTextStyle(share) {
 }
 
 /**
- * Draws the ramp as a legend at the top, and returns where it ends.
- * @param {Element} svg
+ * Draws the ramp as a legend at the top, and returns the middle of its right end.
+ * @param {Surface} surface
  * @param {string} title
  * @param {string} low
  * @param {string} high
  */
-export function addRampLegend(svg, title, low, high) {
+export function addRampLegend({ svg, width }, title, low, high) {
   const steps = 24;
-  addText(svg, 0, 10, title);
-  const left = textWidth(title) + textWidth(low) + 20;
-  addText(svg, left - 6, 10, low, "soft end");
+  const length = textWidth(low) + 5 * steps + textWidth(high) + 12;
+  const below = 30 + addLines(svg, 0, 10, title, "", width);
+  const [start, y] = textWidth(title) + 14 + length <= width ? [textWidth(title) + 14, 10] : [0, below];
+  const left = start + textWidth(low) + 6;
+  addText(svg, start, y, low, "soft");
   for (let step = 0; step < steps; step++) {
-    addMark(svg, "rect", { x: left + 5 * step, y: 5, width: 5.5, height: 10, fill: rampColour(step / (steps - 1)) });
+    const fill = rampColour(step / (steps - 1));
+    addMark(svg, "rect", { x: left + 5 * step, y: y - 5, width: 5.5, height: 10, fill });
   }
-  addText(svg, left + 5 * steps + 6, 10, high, "soft");
-  return left + 5 * steps + 6 + textWidth(high);
+  addText(svg, left + 5 * steps + 6, y, high, "soft");
+  return { x: start + length, y };
 }

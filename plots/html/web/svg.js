@@ -2,6 +2,8 @@
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+const FONT_FAMILY = getComputedStyle(document.body).fontFamily;
+const LINE_HEIGHT = 16;
 
 /** @param {number} value */
 export function snap(value) {
@@ -37,7 +39,7 @@ export function stroked(tone) {
  */
 export function textWidth(text, style = "") {
   const size = style.includes("title") ? "600 13px" : "12px";
-  ruler.font = `${size} ${getComputedStyle(document.body).fontFamily}`;
+  ruler.font = `${size} ${FONT_FAMILY}`;
   return ruler.measureText(text).width;
 }
 
@@ -58,6 +60,28 @@ export function addText(parent, x, y, text, style = "", room = Infinity) {
   mark.textContent = shown;
   if (shown !== text) mark.setAttribute("data-tip", text);
   return mark;
+}
+
+/**
+ * As addText(), but broken at spaces into lines that fit. Returns the height that the lines after the first add.
+ * @param {Element} parent
+ * @param {number} x
+ * @param {number} y
+ * @param {string} text
+ * @param {string} style
+ * @param {number} room
+ */
+export function addLines(parent, x, y, text, style, room) {
+  const mostLines = 3;
+  const [first, ...words] = text.split(" ");
+  const lines = [first];
+  for (const word of words) {
+    const longer = `${lines[lines.length - 1]} ${word}`;
+    if (lines.length < mostLines && textWidth(longer, style) > room) lines.push(word);
+    else lines[lines.length - 1] = longer;
+  }
+  lines.forEach((line, index) => addText(parent, x, y + index * LINE_HEIGHT, line, style, room));
+  return (lines.length - 1) * LINE_HEIGHT;
 }
 
 /**
@@ -83,7 +107,7 @@ export function extendPath(paths, name, more) {
 }
 
 /**
- * The sample of a series: "box", "line", "dashes", "dots", "rings" or "curve".
+ * The sample of a series: "box", "line", "dashes", "arrow", "dots", "rings" or "curve".
  * @param {Element} parent
  * @param {number} x
  * @param {number} y
@@ -96,7 +120,8 @@ export function addSymbol(parent, x, y, tone, style) {
   if (style === "rings") return addMark(parent, "circle", { cx: x, cy: y, r: 4, class: "ring", style: stroked(tone) });
   if (style === "dots" || style === "curve")
     return addMark(parent, "circle", { cx: x, cy: y, r: 4, class: "dot", style: filled(tone) });
-  return addMark(parent, "path", { d: `M${x - 7} ${y}h14`, class: style, style: stroked(tone) });
+  const head = style === "arrow" ? "m-5 -3l5 3l-5 3" : "";
+  return addMark(parent, "path", { d: `M${x - 7} ${y}h14${head}`, class: style, style: stroked(tone) });
 }
 
 /**
@@ -109,9 +134,9 @@ export function addLegend({ svg, width }, keys) {
   let y = 10;
   for (const key of keys) {
     const needed = Math.min(width, 20 + textWidth(key.label));
-    if (x + needed > width) [x, y] = [0, y + 20];
+    if (x > 0 && x + needed > width) [x, y] = [0, y + 20];
     addSymbol(svg, x + 7, y, key.tone, key.style || "box");
-    addText(svg, x + 19, y, key.label, "", width - 20);
+    y += addLines(svg, x + 19, y, key.label, "", width - 20);
     x += needed + 16;
   }
   return keys.length > 0 ? y + 20 : 0;

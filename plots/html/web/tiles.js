@@ -43,7 +43,7 @@ function addMatrix(svg, panel, box, latest) {
     addMark(svg, "path", { d, fill: rampColour(colour / TILE_COLOURS), class: "crisp" });
   // With split-K several cores write one tile, and the last is named.
   for (const tile of new Map(tiles.map((each) => [`${each.row},${each.column}`, each])).values()) {
-    if (tile.width > 19 && tile.height > 14)
+    if (tile.width > 19 && tile.height > 15)
       addText(
         svg,
         tile.left + tile.width / 2,
@@ -67,9 +67,10 @@ function addMatrix(svg, panel, box, latest) {
  * @param {TilesPlot} plot
  * @returns {Drawing}
  */
-export function drawTiles({ svg, width }, plot) {
+export function drawTiles(surface, plot) {
+  const { svg, width } = surface;
   const latest = largestOf(plot.panels.flatMap((panel) => unpackTiles(panel.tiles).map((tile) => tile.end)));
-  addRampLegend(svg, "written at", "0", `${numberText(latest)} us`);
+  const legend = addRampLegend(surface, "written at", "0", `${numberText(latest)} us`);
   const grid = panelGrid(plot.panels.length, width);
   const across = Math.min(640, grid.width - 60);
   const heightOf = (/** @type {TilesPanel} */ panel) =>
@@ -80,7 +81,7 @@ export function drawTiles({ svg, width }, plot) {
     .flatMap((panel, index) => {
       const box = {
         left: grid.left(index) + 54,
-        top: 74 + grid.row(index) * pitch,
+        top: legend.y + 64 + grid.row(index) * pitch,
         width: across,
         height: heightOf(panel),
       };
@@ -104,5 +105,5 @@ export function drawTiles({ svg, width }, plot) {
     const place = `${tile.rows} × ${tile.columns} at row ${tile.row}, column ${tile.column}`;
     return `${place}\ncore ${tile.core}, written at ${numberText(tile.end)} us`;
   };
-  return { height: 22 + grid.rows * pitch, tipAt };
+  return { height: legend.y + 12 + grid.rows * pitch, tipAt };
 }

@@ -1,19 +1,36 @@
 // The time axis that several charts share, and the gestures that move it.
-import { linearScale, numberText, roundTicks } from "./scales.js";
-import { addMark, addText } from "./svg.js";
+import { linearScale, numberText, roundTicks, uncrowdedTicks } from "./scales.js";
+import { addMark, addText, textWidth } from "./svg.js";
 
-export const TIME_LEFT = 118;
-const TIME_RIGHT = 14;
+export const TIME_LEFT = 104;
+const TIME_RIGHT = 4;
 const SHORTEST_VIEW = 0.02;
 
+/** What one chart has in view. Charts may open on different stretches, but a move in one brings the others along. */
 export class TimeWindow {
-  /** @param {number} duration */
-  constructor(duration) {
+  /**
+   * @param {number} duration
+   * @param {TimeWindow[]} linked It joins these.
+   * @param {() => void} onMove
+   */
+  constructor(duration, linked, onMove) {
     this.duration = duration;
     this.from = 0;
     this.to = duration;
-    /** @type {(() => void)[]} */
-    this.listeners = [];
+    this.linked = linked;
+    this.onMove = onMove;
+    linked.push(this);
+  }
+
+  /**
+   * Moves this window alone.
+   * @param {number} from
+   * @param {number} to
+   */
+  place(from, to) {
+    const span = Math.min(this.duration, Math.max(SHORTEST_VIEW, to - from));
+    this.from = Math.min(this.duration - span, Math.max(0, from));
+    this.to = this.from + span;
   }
 
   /**
@@ -21,10 +38,10 @@ export class TimeWindow {
    * @param {number} to
    */
   show(from, to) {
-    const span = Math.min(this.duration, Math.max(SHORTEST_VIEW, to - from));
-    this.from = Math.min(this.duration - span, Math.max(0, from));
-    this.to = this.from + span;
-    for (const listener of this.listeners) listener();
+    for (const view of this.linked) {
+      view.place(from, to);
+      view.onMove();
+    }
   }
 
   /** @param {number} factor Above 1 to zoom in. */
@@ -67,15 +84,11 @@ export function addTimeAxis(surface, y) {
   const { svg, from, to } = surface;
   const { x, width } = timeScale(surface);
   addMark(svg, "line", { x1: TIME_LEFT, x2: TIME_LEFT + width, y1: y, y2: y, class: "axis" });
-  for (const tick of roundTicks(from, to, width / 80)) {
+  const label = (/** @type {number} */ tick) => numberText(tick, 10);
+  const middle = (/** @type {number} */ tick) => Math.min(x(tick), surface.width - textWidth(label(tick)) / 2);
+  for (const tick of uncrowdedTicks(roundTicks(from, to, Math.max(5, width / 80)), middle, label)) {
     addMark(svg, "line", { x1: x(tick), x2: x(tick), y1: y, y2: y + 4, class: "axis" });
-    addText(
-      svg,
-      x(tick),
-      y + 14,
-      numberText(tick, 10),
-      x(tick) > TIME_LEFT + width - 10 ? "soft end tick" : "soft middle tick",
-    );
+    addText(svg, middle(tick), y + 14, label(tick), "soft middle tick");
   }
   addText(svg, 0, y + 14, "time (us)", "soft");
   return y + 26;
@@ -96,6 +109,7 @@ export function addFinishLine(surface, duration, top, bottom) {
 
 /**
  * Drag to zoom to a stretch, Ctrl and the wheel to zoom, Shift and the wheel to move, double-click to see all.
+ * A click without a drag becomes a "pick" event, with the point as its detail.
  * @param {HTMLElement} area
  * @param {TimeWindow} view
  */
@@ -126,6 +140,8 @@ export function attachZoomGestures(area, view) {
     const [left, right] = stretchTo(event);
     stop();
     if (right - left > 5) view.show(Math.max(view.from, timeAt(left)), Math.min(view.to, timeAt(right)));
+    const detail = { x: left, y: event.clientY - area.getBoundingClientRect().top };
+    if (right - left <= 5) area.dispatchEvent(new CustomEvent("pick", { detail }));
   });
   area.addEventListener("pointercancel", stop);
   area.addEventListener("dblclick", () => view.reset());

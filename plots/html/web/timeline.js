@@ -1,12 +1,12 @@
 // Cores and pipes over time, one panel for each run.
-import { addLane, binShares, isExactInView, segmentsOf } from "./lanes.js";
+import { addKeptStrip } from "./kept_part.js";
+import { addLane, binShares, chosenLanes, exactStretch, segmentsOf } from "./lanes.js";
+import { MESSAGE_KEYS, addMessageArrows, messageStory, messagesOf } from "./messages.js";
 import { numberText } from "./scales.js";
-import { addLegend, addMark, addText, filled, rectanglePath, snap, stroked } from "./svg.js";
+import { addLegend, addLines, addMark, addText, filled, rectanglePath } from "./svg.js";
 import { TIME_LEFT, addFinishLine, addTimeAxis, timeScale } from "./time_axis.js";
 
 /** @typedef {{panel: TimelinePanel, lane: TimelineLane, top: number, height: number}} PlacedLane */
-
-const MOST_ARROWS = 300;
 
 /**
  * @param {TimelinePlot} plot
@@ -15,46 +15,12 @@ const MOST_ARROWS = 300;
 export function timelineMenus(plot) {
   const lanes = plot.panels.flatMap((panel) => panel.lanes);
   const groups = [...new Set(lanes.map((lane) => lane.group))].sort((a, b) => a - b);
-  const cores = ["all", "first and slowest", "slowest", ...groups.map(String)];
+  const kept = lanes.every((lane) => lane.exact) ? [] : ["those kept"];
+  const cores = ["all", ...kept, "first and slowest", "slowest", ...groups.map(String)];
   return [
-    { name: "Cores", options: groups.length > 1 ? cores : [], initial: lanes.length > 24 ? cores[1] : cores[0] },
+    { name: "Cores", options: groups.length > 1 ? cores : [], initial: cores[kept[0] || lanes.length > 24 ? 1 : 0] },
     { name: "Pipes", options: ["all", ...new Set(lanes.map((lane) => lane.pipe))], initial: "all" },
   ];
-}
-
-/**
- * @param {TimelinePanel} panel
- * @param {TimelineLane} lane
- * @param {Record<string, string>} choices
- */
-function isLaneChosen(panel, lane, choices) {
-  const names = ["all", String(lane.group)];
-  if (lane.group === panel.lanes[0].group) names.push("first and slowest");
-  if (lane.group === panel.slowest_group) names.push("first and slowest", "slowest");
-  return names.includes(choices.Cores) && (choices.Pipes === "all" || choices.Pipes === lane.pipe);
-}
-
-/**
- * @param {Surface} surface
- * @param {TimelinePanel} panel
- * @param {PlacedLane[]} placed
- */
-function addMessageArrows(surface, panel, placed) {
-  const { x } = timeScale(surface);
-  const middles = new Map(placed.map(({ lane, top, height }) => [lane, top + height / 2]));
-  const arrows = [];
-  for (let at = 0; at < panel.arrows.length; at += 4) {
-    const [sender, sent, receiver, received] = panel.arrows.slice(at, at + 4);
-    const [y1, y2] = [middles.get(panel.lanes[sender]), middles.get(panel.lanes[receiver])];
-    if (y1 === undefined || y2 === undefined || sent / 1000 < surface.from || received / 1000 > surface.to) continue;
-    const [x1, x2] = [x(sent / 1000), x(received / 1000)];
-    const angle = Math.atan2(y1 - y2, x1 - x2);
-    const barb = (/** @type {number} */ turn) =>
-      `M${snap(x2)} ${y2}l${snap(6 * Math.cos(angle + turn))} ${snap(6 * Math.sin(angle + turn))}`;
-    arrows.push(`M${snap(x1)} ${y1}L${snap(x2)} ${y2}${barb(0.4)}${barb(-0.4)}`);
-  }
-  if (arrows.length > 0 && arrows.length <= MOST_ARROWS)
-    addMark(surface.svg, "path", { d: arrows.join(""), class: "arrow", style: stroked("ink") });
 }
 
 /**
@@ -75,7 +41,8 @@ function addLanes(surface, panel, placed, keys) {
   /** @type {Map<number, string>} */
   const paths = new Map();
   placed.forEach(({ lane, top, height }, index) => {
-    if (index === 0 || placed[index - 1].lane.core !== lane.core) addText(svg, 0, top + height / 2, lane.core);
+    if (index === 0 || placed[index - 1].lane.core !== lane.core)
+      addText(svg, 0, top + height / 2, lane.core, height < 14 ? "small" : "");
     addText(svg, TIME_LEFT - 8, top + height / 2, lane.pipe, "soft small end");
     addLane(surface, panel, lane, { top, height, activities: keys.length, paths, names });
   });
@@ -84,14 +51,15 @@ function addLanes(surface, panel, placed, keys) {
 }
 
 /**
- * @param {Surface} surface
  * @param {PlacedLane} placed
  * @param {number} time
  * @param {Key[]} keys
  */
-function laneTip(surface, { panel, lane }, time, keys) {
+function laneTip({ panel, lane }, time, keys) {
   const heading = `${lane.core} ${lane.pipe}`;
-  if (!isExactInView(surface, panel, lane)) {
+  const exact = exactStretch(panel, lane);
+  if (time > panel.duration) return "";
+  if (time < exact.from || time >= exact.to) {
     const shares = binShares(lane, Math.floor(time / panel.bin_width));
     const lines = shares.flatMap((share, activity) =>
       share > 0 ? [`${Math.round(100 * share)}% ${keys[activity].label}`] : [],
@@ -118,40 +86,36 @@ export function drawTimeline(surface, plot) {
       (panel) =>
         panel.labels.some((label) => label.activity === activity) || panel.lanes.some((lane) => lane.bins[activity]),
     );
-  const chosen = plot.panels.map((panel) => panel.lanes.filter((lane) => isLaneChosen(panel, lane, choices)));
-  const height = chosen.flat().length > 44 ? 10 : 16;
-  let y = addLegend(
-    surface,
-    plot.keys.filter((_, activity) => occurs(activity)),
-  );
+  const chosen = plot.panels.map((panel) => chosenLanes(panel, choices));
+  const height = chosen.flat().length > 44 ? 11 : 18;
+  const hasMessages = plot.panels.some((panel) => panel.messages.length > 0);
+  let y = addLegend(surface, [...plot.keys.filter((_, kind) => occurs(kind)), ...(hasMessages ? MESSAGE_KEYS : [])]);
+  y += addKeptStrip(surface, plot, y);
 
-  const everyLane = plot.panels.flatMap((panel, run) => {
-    const binned = chosen[run].some((lane) => !isExactInView(surface, panel, lane));
-    addText(svg, 0, y + 10, panel.title, "title", binned ? width / 2 : width);
-    if (binned) {
-      const kept = `from ${numberText(panel.exact_from, 3)} to ${numberText(panel.exact_to, 3)} us`;
-      const note = `means over ${numberText(panel.bin_width, 2)} us; instructions are kept ${kept}`;
-      addText(svg, width, y + 10, note, "soft end", width / 2);
-    }
-    const top = (y += 24);
+  const panels = plot.panels.map((panel, run) => {
+    const top = (y += 24 + addLines(svg, 0, y + 10, panel.title, "title", width));
     const placed = chosen[run].map((lane, index) => {
       const newCore = index > 0 && choices.Pipes === "all" && chosen[run][index - 1].core !== lane.core;
       y += height + 2 + (newCore ? 8 : 0);
       return { panel, lane, top: y - height - 2, height };
     });
     addLanes(surface, panel, placed, plot.keys);
-    addMessageArrows(surface, panel, placed);
     addFinishLine(surface, panel.duration, top - 2, y);
+    const middles = new Map(placed.map((each) => [each.lane, each.top + height / 2]));
+    const findMessage = addMessageArrows(surface, messagesOf(panel, run), middles);
     y = addTimeAxis(surface, y + 4) + 4;
-    return placed;
+    return { placed, findMessage };
   });
 
+  const everyLane = panels.flatMap(({ placed }) => placed);
+  const messageAt = (/** @type {number} */ pointerX, /** @type {number} */ pointerY) =>
+    panels.map(({ findMessage }) => findMessage(pointerX, pointerY)).find(Boolean);
   /** @type {Drawing["tipAt"]} */
   const tipAt = (pointerX, pointerY) => {
-    const placed = everyLane.find(({ top }) => pointerY >= top && pointerY < top + height + 2);
-    return placed && pointerX >= TIME_LEFT
-      ? laneTip(surface, placed, timeScale(surface).timeAt(pointerX), plot.keys)
-      : "";
+    const message = messageAt(pointerX, pointerY);
+    if (message) return `A message; click to follow it.\n${messageStory(message).replace(/ \(/g, "\n(")}`;
+    const lane = everyLane.find(({ top }) => pointerY >= top && pointerY < top + height + 2);
+    return lane && pointerX >= TIME_LEFT ? laneTip(lane, timeScale(surface).timeAt(pointerX), plot.keys) : "";
   };
-  return { height: y, tipAt };
+  return { height: y, tipAt, messageAt: (pointerX, pointerY) => messageAt(pointerX, pointerY)?.id };
 }

@@ -10,7 +10,11 @@ interface BarsPlot {
   kind: "bars";
   unit: string;
   keys: Key[];
-  rows: { label: string; values: number[]; note: string }[];
+  /** A row without values is a heading. */
+  rows: { label: string; values: number[]; note: string; is_detail: boolean }[];
+  /** The whole that the bars are shares of, or 0. */
+  full: number;
+  has_legend: boolean;
 }
 
 interface ColumnsPlot {
@@ -115,8 +119,8 @@ interface TimelinePanel {
   slowest_group: number;
   labels: { name: string; detail: string; activity: number }[];
   lanes: TimelineLane[];
-  /** Repeats: the sender's lane and time in ns, then the receiver's. */
-  arrows: number[];
+  /** Repeats a lane and a time in ns for each of a message's four stops. Those that it lacks are -1. */
+  messages: number[];
 }
 interface TimelinePlot {
   kind: "timeline";
@@ -158,6 +162,8 @@ interface Drawing {
   height: number;
   /** The tip for a point, where marks are too many to carry one each. */
   tipAt?: (x: number, y: number) => string;
+  /** The id of the message whose arrow is at a point. */
+  messageAt?: (x: number, y: number) => string | undefined;
 }
 
 interface Menu {

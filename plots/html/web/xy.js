@@ -2,7 +2,6 @@
 import {
   addRampLegend,
   addValueGrid,
-  labelStride,
   largestOf,
   linearScale,
   numberText,
@@ -11,6 +10,7 @@ import {
   roundStep,
   roundTicks,
   smallestOf,
+  uncrowdedTicks,
 } from "./scales.js";
 import { addLegend, addMark, addSymbol, addText, snap, stroked, textWidth } from "./svg.js";
 
@@ -37,8 +37,7 @@ function logTicks(low, high) {
 function fitAxis(axis, values, start, end) {
   const { categories } = axis;
   if (categories.length > 0) {
-    const stride = labelStride(categories, Math.abs(end - start) / categories.length);
-    const ticks = [...categories.keys()].filter((index) => index % stride === 0);
+    const ticks = [...categories.keys()];
     return { place: linearScale(-0.5, categories.length - 0.5, start, end), ticks, label: (tick) => categories[tick] };
   }
   const label = (/** @type {number} */ tick) => numberText(tick);
@@ -65,7 +64,7 @@ export function drawXy(surface, plot) {
     surface,
     named.map((series) => ({ ...series.key, style: series.style })),
   );
-  const box = { left: 64, top: top + 28, width: width - 64 - 24, height: 340 };
+  const box = { left: 56, top: top + 28, width: width - 56 - 12, height: Math.min(340, 0.8 * width) };
   const bottom = box.top + box.height;
   const points = plot.series.flatMap((series) => series.points);
   const x = fitAxis(
@@ -85,13 +84,16 @@ export function drawXy(surface, plot) {
   const spaced = swept.every((value, index) => index === 0 || x.place(value) - x.place(swept[index - 1]) > 48);
   if (spaced && plot.series.every((series) => series.style === "curve")) x.ticks = swept;
 
-  addText(svg, 0, top + 8, plot.y.title, "soft");
-  addValueGrid(svg, box, y.place, y.ticks);
-  for (const tick of x.ticks) {
+  const yStride = Math.ceil((24 * y.ticks.length) / box.height);
+  addText(svg, 0, top + 8, plot.y.title, "soft", width);
+  addValueGrid(svg, box, y.place, y.ticks.filter((_, index) => index % yStride === 0));
+  const middle = (/** @type {number} */ tick) =>
+    Math.min(x.place(tick), width - Math.min(140, textWidth(x.label(tick))) / 2);
+  for (const tick of uncrowdedTicks(x.ticks, middle, x.label)) {
     addMark(svg, "line", { x1: x.place(tick), x2: x.place(tick), y1: box.top, y2: bottom, class: "grid" });
-    addText(svg, x.place(tick), bottom + 14, x.label(tick), "soft middle", 140);
+    addText(svg, middle(tick), bottom + 16, x.label(tick), "soft middle", 140);
   }
-  addText(svg, box.left + box.width / 2, bottom + 34, plot.x.title, "soft middle", box.width);
+  addText(svg, box.left + box.width / 2, bottom + 36, plot.x.title, "soft middle", box.width);
 
   for (const { key, style, points: own } of plot.series) {
     if (style !== "dots" && style !== "rings") {
@@ -110,18 +112,20 @@ export function drawXy(surface, plot) {
  * @param {HeatMapPlot} plot
  * @returns {Drawing}
  */
-export function drawHeatMap({ svg, width }, plot) {
+export function drawHeatMap(surface, plot) {
+  const { svg, width } = surface;
   const [columns, rows] = [plot.x.categories, plot.y.categories];
   const values = plot.cells.map((cell) => cell.value);
   const [low, high] = [smallestOf(values), largestOf(values)];
   // Values that span orders of magnitude would otherwise all take the first colour.
   const warp = low > 0 && high / low > 10 ? Math.log : Number;
   const shareOf = linearScale(warp(low), warp(high), 0, 1);
-  addRampLegend(svg, warp === Number ? plot.unit : `${plot.unit}, log scale`, numberText(low), numberText(high));
-  addText(svg, 0, 38, plot.y.title, "soft", width);
+  const unit = warp === Number ? plot.unit : `${plot.unit}, log scale`;
+  const legend = addRampLegend(surface, unit, numberText(low), numberText(high));
+  addText(svg, 0, legend.y + 28, plot.y.title, "soft", width);
 
   const left = Math.min(width / 3, largestOf(rows.map((row) => textWidth(row))) + 14);
-  const top = 52;
+  const top = legend.y + 42;
   const across = Math.min(160, (width - left - 2) / columns.length);
   const down = Math.max(2, Math.min(34, 640 / rows.length));
   const bottom = top + down * rows.length;
@@ -145,10 +149,10 @@ export function drawHeatMap({ svg, width }, plot) {
     if (index % Math.ceil(15 / down) === 0)
       addText(svg, left - 10, top + (index + 0.5) * down, row, "soft end", left - 10);
   });
-  const stride = labelStride(columns, across);
-  columns.forEach((column, index) => {
-    if (index % stride === 0) addText(svg, left + (index + 0.5) * across, bottom + 12, column, "soft middle", 140);
-  });
+  const middle = (/** @type {number} */ index) =>
+    Math.min(left + (index + 0.5) * across, width - Math.min(140, textWidth(columns[index])) / 2);
+  for (const index of uncrowdedTicks([...columns.keys()], middle, (each) => columns[each]))
+    addText(svg, middle(index), bottom + 12, columns[index], "soft middle", 140);
   addText(svg, left + (across * columns.length) / 2, bottom + 32, plot.x.title, "soft middle", width - left);
   return { height: bottom + 44 };
 }

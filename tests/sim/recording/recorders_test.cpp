@@ -5,6 +5,7 @@
 #include "sim/recording/overview_recorder.h"
 #include "sim/recording/timeline_recorder.h"
 #include "tests/support/listed_workload.h"
+#include "tests/support/recorded_runs.h"
 
 namespace cubesim {
 namespace {
@@ -27,23 +28,23 @@ Timeline thousand_copies_on_each_core(const TimelineScope& scope) {
 
 TEST(TimelineRecorder, KeepsEverythingUpToItsLimit) {
   const Timeline timeline = thousand_copies_on_each_core({.event_limit = 3000});
-  EXPECT_EQ(timeline.slices.size(), 3000);
+  EXPECT_EQ(slices_of(timeline).size(), 3000);
   EXPECT_FALSE(timeline.cut_at);
 }
 
 TEST(TimelineRecorder, PastItsLimitKeepsAllOfAnEarlierWindow) {
   const Timeline timeline = thousand_copies_on_each_core({.event_limit = 301});
   EXPECT_EQ(timeline.cut_at, Cycles{1000});  // A hundred copies on each of three cores.
-  EXPECT_EQ(timeline.slices.size(), 300);
+  EXPECT_EQ(slices_of(timeline).size(), 300);
   EXPECT_EQ(timeline.events_in_run, 3000);
 }
 
 TEST(TimelineRecorder, KeepsTheChosenWindowOfTheChosenGroups) {
   const Timeline timeline = thousand_copies_on_each_core({.from = {2.005}, .to = Microseconds{3}, .groups = {0}});
-  ASSERT_EQ(timeline.slices.size(), 200);
-  EXPECT_EQ(timeline.slices.front().start, Cycles{2000});  // It reaches into the window.
-  EXPECT_EQ(timeline.slices.back().core, 2);               // AIV 0 belongs to group 0.
-  EXPECT_EQ(timeline.slices.back().start, Cycles{2990});
+  ASSERT_EQ(slices_of(timeline).size(), 200);
+  EXPECT_EQ(slices_of(timeline).front().start, Cycles{2000});  // It reaches into the window.
+  EXPECT_EQ(slices_of(timeline).back().core, 2);               // AIV 0 belongs to group 0.
+  EXPECT_EQ(slices_of(timeline).back().start, Cycles{2990});
 }
 
 TEST(TimelineRecorder, DropsAnArrowWithAnEndOutsideTheScope) {
@@ -55,8 +56,8 @@ TEST(TimelineRecorder, DropsAnArrowWithAnEndOutsideTheScope) {
   message(1500, 1);
   message(1600, 0);
   const Timeline timeline = std::move(recorder).finish();
-  ASSERT_EQ(timeline.arrows.size(), 1);
-  EXPECT_EQ(timeline.arrows[0].from.time, Cycles{1600});
+  ASSERT_EQ(arrows_of(timeline).size(), 1);
+  EXPECT_EQ(arrows_of(timeline)[0].from.time, Cycles{1600});
 }
 
 TEST(OverviewRecorder, SpreadsAnEventOverItsBinsAfterTheyHaveWidened) {

@@ -1,4 +1,4 @@
-#include "models/results/timeline.h"
+#include "models/results/events.h"
 
 namespace cubesim {
 namespace {

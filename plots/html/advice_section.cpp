@@ -1,0 +1,87 @@
+#include "plots/html/advice_section.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "plots/units_text.h"
+
+namespace cubesim::html {
+namespace {
+
+// Ready for a shell.
+std::string pasteable_flags(const std::vector<std::string>& settings) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,=+-/:";
+  std::string flags;
+  for (const std::string& setting : settings) {
+    std::string quoted = "'";
+    for (const char letter : setting) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+    flags += flags.empty() ? "--set " : " --set ";
+    flags += setting.find_first_not_of(kPlain) == std::string::npos ? setting : quoted + '\'';
+  }
+  return flags;
+}
+
+bool shows_a_gain(const ToggleTrial& trial) { return trial.gain > 0 && change_text(trial.gain) != change_text(0); }
+
+Suggestion suggestion_of(const Advice& advice, const ToggleTrial& trial) {
+  const bool doubtful = trial.gain < advice.ratio_error;
+  std::string outcome = fmt::format("{}, bound by {}", to_text(trial.duration), trial.bound);
+  if (doubtful) outcome += fmt::format("; within the model's mean error of {}", percent_text(advice.ratio_error));
+  return {change_text(trial.gain), trial.meaning, outcome, pasteable_flags(trial.settings), doubtful};
+}
+
+void add_fruitless_changes(Page& page, const Advice& advice) {
+  std::vector<TableRow> no_gain;
+  for (const ToggleTrial& trial : advice.trials) {
+    if (shows_a_gain(trial)) continue;
+    no_gain.push_back(
+        {{trial.meaning, change_text(trial.gain), to_text(trial.duration), pasteable_flags(trial.settings)}});
+  }
+  std::vector<TableRow> refused;
+  for (const InapplicableToggle& toggle : advice.inapplicable) {
+    refused.push_back({{pasteable_flags(toggle.settings), toggle.reason}});
+  }
+  if (no_gain.empty() && refused.empty()) return;
+  page.begin_details(fmt::format("Tried in vain ({})", no_gain.size() + refused.size()));
+  page.add_table({{"no gain"}, {"gain", Align::kRight}, {"time", Align::kRight}, {"flags"}}, no_gain);
+  page.add_table({{"refused"}, {"reason"}}, refused);
+  page.end_details();
+}
+
+}  // namespace
+
+void add_advice(Page& page, const Advice* advice) {
+  page.begin_card("What to change");
+  if (advice == nullptr) {
+    page.add_paragraph("Run again with --advise to simulate each change that applies, and see here what it gains.");
+    page.end_card();
+    return;
+  }
+  std::vector<Suggestion> suggestions;
+  for (const ToggleTrial& trial : advice->trials) {
+    if (shows_a_gain(trial)) suggestions.push_back(suggestion_of(*advice, trial));
+  }
+  if (suggestions.empty()) {
+    page.add_paragraph(advice->trials.empty() ? "None of the changes that cubesim tries applies to this scenario."
+                                              : "None of the changes that were tried makes this kernel faster.");
+  }
+  page.add_suggestions(suggestions);
+  page.add_paragraph(
+      fmt::format("Gains are shares of {}, and do not add up. The chip's {} peak allows {} at best ({}).",
+                  to_text(advice->duration), advice->floor_limit, to_text(advice->floor),
+                  change_text(1 - ratio(advice->floor, advice->duration))),
+      Emphasis::kAside);
+  add_fruitless_changes(page, *advice);
+  page.end_card();
+}
+
+std::string gain_caveat(double model_error) {
+  if (model_error <= 0) return "";
+  return fmt::format(
+      "A gain is a prediction. Against published pairs of kernels, the model's ratios are off by {} on average, and "
+      "some by more. Confirm it on a device.",
+      percent_text(model_error));
+}
+
+}  // namespace cubesim::html

@@ -1,0 +1,17 @@
+// What to change and what it gains, as a part of a report.
+#pragma once
+
+#include <string>
+
+#include "models/reports/advice.h"
+#include "plots/html/page.h"
+
+namespace cubesim::html {
+
+// Without advice, it says how to get some.
+void add_advice(Page& page, const Advice* advice);
+
+// How far to trust a gain. Empty when the model's error is not known.
+std::string gain_caveat(double model_error);
+
+}  // namespace cubesim::html
