@@ -11,43 +11,50 @@ MemoryTiming memory_timing_of(const Chip& chip) {
   return {
       .l2_size = chip.l2_size,
       .fills_whole_lines = chip.value("l2_fills_whole_lines") != 0,
-      .requests_in_flight = static_cast<int>(chip.value("requests_in_flight")),
+      .most_requests_in_flight = static_cast<int>(chip.value("requests_in_flight") * chip.value("plain_copy_windows")),
       .l2_read = chip.l2_peak,
       .l2_write = {chip.value("l2_write_bytes_per_cycle_per_aic") * chip.aics},
       .hbm = chip.hbm_sustained,
       .hit_latency = cycles("l2_hit_cycles"),
       .fill_latency = cycles("l2_fill_cycles"),
       .bypass_latency = cycles("l2_bypass_cycles"),
-      .l2_queueing = cycles("l2_queueing_cycles"),
       .hbm_queueing = cycles("hbm_queueing_cycles"),
       .hbm_burst = {std::llround(chip.value("hbm_burst_bytes"))},
       .same_address = cycles("same_address_cycles"),
-      .fill_turn = cycles("fill_turn_cycles"),
-      .aic_bypass_same_address = cycles("aic_bypass_same_address_cycles"),
-      .aiv_bypass_same_address = cycles("aiv_bypass_same_address_cycles"),
-      .stride_aliasing = chip.value("l2_stride_aliasing"),
-      .misaligned_request = {std::llround(chip.value("misaligned_request_bytes"))},
+      .bank_hash_bits = static_cast<int>(chip.value("l2_bank_hash_bits")),
+      .skew = std::min(cycles("l2_skew_cycles"), cycles("l2_hit_cycles") / 2),
   };
 }
 
 void add_paths(MachineTiming& timing, const Chip& chip) {
-  const auto path = [&](std::string_view rate, std::string_view per_instruction, std::string_view per_request) {
-    return PathTiming{{chip.value(rate)}, {chip.value(per_instruction)}, {chip.value(per_request)}};
+  const auto window = static_cast<int>(chip.value("requests_in_flight"));
+  const auto read = [&](std::string_view rate) {
+    return PathTiming{{chip.value(rate)}, {chip.value("copy_in_cycles")}, {chip.value("read_request_cycles")}, window};
   };
-  timing.gm_to_l1 = path("gm_to_l1_bytes_per_cycle", "copy_in_cycles", "read_request_cycles");
-  timing.nd_to_nz = path("nd_to_nz_bytes_per_cycle", "copy_in_cycles", "read_request_cycles");
+  const auto write = [&](std::string_view rate, std::string_view per_instruction) {
+    return PathTiming{{chip.value(rate)},
+                      {chip.value(per_instruction)},
+                      {chip.value("write_request_cycles")},
+                      std::min(window, static_cast<int>(chip.value("writes_in_flight")))};
+  };
+  timing.gm_to_l1 = read("gm_to_l1_bytes_per_cycle");
+  timing.gm_to_l1.requests_in_flight = timing.memory.most_requests_in_flight;
+  timing.nd_to_nz = read("nd_to_nz_bytes_per_cycle");
   timing.nd_to_nz.rate = std::min(timing.nd_to_nz.rate, timing.gm_to_l1.rate);  // It feeds the same port.
-  timing.gm_to_ub = path("gm_to_ub_bytes_per_cycle", "copy_in_cycles", "read_request_cycles");
-  timing.l0c_to_gm = path("l0c_to_gm_bytes_per_cycle", "fixpipe_cycles", "write_request_cycles");
-  timing.l1_to_gm = path("l0c_to_gm_bytes_per_cycle", "copy_in_cycles", "write_request_cycles");
-  timing.store = path("ub_to_gm_bytes_per_cycle", "copy_out_cycles", "write_request_cycles");
+  timing.gm_to_ub = read("gm_to_ub_bytes_per_cycle");
+  timing.l0c_to_gm = write("l0c_to_gm_bytes_per_cycle", "fixpipe_cycles");
+  timing.l1_to_gm = write("l0c_to_gm_bytes_per_cycle", "copy_in_cycles");
+  timing.store = write("ub_to_gm_bytes_per_cycle", "copy_out_cycles");
 }
 
 }  // namespace
 
 MachineTiming timing_of(const Chip& chip) {
   const auto cycles = [&](std::string_view key) { return Cycles{chip.value(key)}; };
-  const auto microseconds = [&](std::string_view key) { return Microseconds{chip.value(key)} * chip.clock; };
+  const auto microseconds = [&](std::string_view key) {
+    return Cycles{
+        std::round((Microseconds{chip.value(key)} * chip.clock).count)};  // Cores start on an edge of the clock.
+  };
   MachineTiming timing{
       .task_overhead = microseconds("task_overhead_us"),
       .core_start = microseconds("core_start_us"),
@@ -56,6 +63,7 @@ MachineTiming timing_of(const Chip& chip) {
       .queue_depth = static_cast<int>(chip.value("queue_depth")),
       .flag_latency = cycles("flag_cycles"),
       .cross_core_latency = cycles("cross_core_flag_cycles"),
+      .l1_conflict_share = chip.value("l1_conflict_share"),
       .mte1 = {cycles("load_issue_cycles"), cycles("load_drain_cycles")},
       .cube = {cycles("mmad_issue_cycles"), cycles("mmad_drain_cycles")},
       .vector = {cycles("vector_issue_cycles"), cycles("vector_drain_cycles")},

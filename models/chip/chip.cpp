@@ -22,7 +22,7 @@ void derive_sizes(Chip& chip) {
 void derive_rates(Chip& chip) {
   chip.clock = {chip.value("clock_ghz")};
   chip.hbm_peak = {chip.value("hbm_peak_tbps") * 1e3 / chip.clock.count};
-  chip.hbm_sustained = chip.hbm_peak * chip.value("hbm_efficiency");
+  chip.hbm_sustained = chip.hbm_peak * std::min(1.0, chip.value("hbm_efficiency") * chip.value("hbm_rating_ratio"));
   chip.l2_peak = {chip.value("l2_bytes_per_cycle_per_aic") * chip.aics};
   chip.gm_to_l1_peak = {chip.value("gm_to_l1_bytes_per_cycle")};
 

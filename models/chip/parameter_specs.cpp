@@ -47,27 +47,22 @@ std::vector<ParameterSpec> hardware_specs() {
       {"read_request_cycles", "The least time from one read request of a port to the next", {0, 10000}},
       {"write_request_cycles", "The same for writes, and so for each row of a Fixpipe", {0, 10000}},
       {"requests_in_flight", "Requests that a port may have outstanding", {1, 65536}, true},
+      {"plain_copy_windows", "How many times as many, for a copy into L1 that converts nothing", {1, 16}, true},
+      {"writes_in_flight", "How many of them may be writes", {1, 65536}, true},
       {"hbm_efficiency", "The share of its peak that HBM sustains", {0.01, 1}},
+      {"hbm_rating_ratio", "What that share is multiplied by for a chip whose peak is quoted more modestly", {0.1, 10}},
       {"hbm_burst_bytes", "A shorter read keeps HBM busy as long as one of this size", {1, 65536}},
       {"hbm_queueing_cycles", "The wait for HBM at half its load", {0, 1e+06}},
       {"l2_bytes_per_cycle_per_aic", "L2's read bandwidth, for each AIC that the chip has", {0.1, 65536}},
       {"l2_write_bytes_per_cycle_per_aic", "The same for writes", {0.1, 65536}},
-      {"l2_queueing_cycles", "The wait for L2 at half its load", {0, 1e+06}},
+      {"l2_bank_hash_bits", "The low bits of a line's number that choose its bank of L2", {4, 16}, true},
       {"l2_hit_cycles", "The round trip of a hit", {2, 1e+06}},
+      {"l2_skew_cycles", "How far that may be from the average, by the core's place and by chance", {0, 1e+06}},
       {"l2_fill_cycles", "What a miss takes beyond a hit", {0, 1e+06}},
       {"l2_bypass_cycles", "What a read that bypasses L2 takes beyond a hit", {0, 1e+06}},
       {"l2_fills_whole_lines", "1 if a miss fetches its whole 512 B line, 0 if only its 128 B sectors", {0, 1}, true},
       {"same_address_cycles", "How long one core's access keeps other cores off a line", {0, 1e+06}},
-      {"fill_turn_cycles", "The same among cores that waited for one fill", {0, 1e+06}},
-      {"aic_bypass_same_address_cycles", "The same for an AIC's access that bypasses L2", {0, 1e+06}},
-      {"aiv_bypass_same_address_cycles", "The same for an AIV's", {0, 1e+06}},
-      {"l2_stride_aliasing",
-       "The L2 time that each 16 KiB of power of two in a stride adds, as a share: such rows fall unevenly on the "
-       "banks",
-       {0, 16}},
-      {"misaligned_request_bytes",
-       "A request of a row that starts inside a 32 B word keeps L2 busy as long as this many bytes",
-       {0, 1e+06}},
+      {"l1_conflict_share", "The share by which a load from L1 takes longer while MTE2 is filling L1", {0, 16}},
       {"queue_depth", "Instructions that a pipe's queue holds", {1, 4096}, true},
       {"flag_cycles", "From a set_flag to the release of its wait_flag", {0, 1e+06}},
       {"cross_core_flag_cycles", "The same for a cross-core flag", {0, 1e+06}},
@@ -109,7 +104,14 @@ std::span<const ParameterSpec> parameter_specs() {
 }
 
 std::span<const RetiredParameter> retired_parameters() {
-  static const std::vector<RetiredParameter> kRetired{};
+  static const std::vector<RetiredParameter> kRetired{
+      {"l2_queueing_cycles", "the queues of L2's banks"},
+      {"l2_stride_aliasing", "l2_bank_hash_bits"},
+      {"fill_turn_cycles", "same_address_cycles"},
+      {"aic_bypass_same_address_cycles", "same_address_cycles, which follows l2_bypass_cycles"},
+      {"aiv_bypass_same_address_cycles", "same_address_cycles, which follows l2_bypass_cycles"},
+      {"misaligned_request_bytes", "requests_in_flight, as misaligned rows need more requests"},
+  };
   return kRetired;
 }
 

@@ -10,6 +10,15 @@
 
 namespace cubesim {
 
+// The copy of some rows of another.
+inline CopyIn rows_of(CopyIn copy, std::int32_t first, std::int32_t count, Bytes target_step) {
+  copy.source.offset += copy.source.stride * first;
+  copy.source.rows = count;
+  copy.target.offset += target_step * first;
+  copy.target.size -= target_step * first;
+  return copy;
+}
+
 class InstructionSink {
  public:
   virtual ~InstructionSink() = default;
@@ -29,6 +38,11 @@ class InstructionSink {
   virtual void emit(CrossCoreWait flag) = 0;
   virtual void emit(const PostMessage& message) = 0;
   virtual void emit(const ReceiveMessage& message) = 0;
+
+  // One copy for each row, whose targets are `target_step` apart. A sink may take them all at once.
+  virtual void emit_rows(const CopyIn& rows, Bytes target_step) {
+    for (std::int32_t row = 0; row < rows.source.rows; ++row) emit(rows_of(rows, row, 1, target_step));
+  }
 
   void emit_any(const Instruction& instruction) {
     std::visit([this](const auto& op) { emit(op); }, instruction);

@@ -1,13 +1,16 @@
 #include "sim/engine/engine.h"
 
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <simgrid/s4u/Actor.hpp>
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/NetZone.hpp>
 #include <simgrid/s4u/Semaphore.hpp>
+#include <simgrid/simix.hpp>
 #include <string>
+#include <utility>
 
 namespace cubesim {
 namespace {
@@ -60,19 +63,19 @@ s4u::Host* simgrid_host() {
 }  // namespace
 
 struct Engine::Waiter {
-  enum class State : std::uint8_t { kRunning, kWaitingWithDeadline, kWaiting };
   s4u::SemaphorePtr bell = s4u::Semaphore::create(0);
-  State state = State::kRunning;
+  bool blocked = false;
 };
 
 Engine::Engine() = default;
 Engine::~Engine() = default;
 
-void Engine::run(int actors, const std::function<void(int)>& body) {
+void Engine::run(int actors, const std::function<void(int)>& body, const WhenIdle& when_idle) {
   s4u::Host* host = simgrid_host();
   epoch_ = s4u::Engine::get_clock();
+  when_idle_ = &when_idle;
   waiters_ = std::vector<Waiter>(static_cast<std::size_t>(actors));
-  runnable_ = actors;
+  alive_ = runnable_ = actors;
   for (int actor = 0; actor < actors; ++actor) {
     s4u::Actor::create("core", host, [this, actor, &body] { run_actor(actor, body); });
   }
@@ -90,8 +93,7 @@ void Engine::run_actor(int actor, const std::function<void(int)>& body) {
     // No actor is ever killed, so this cannot be SimGrid's own unwinding.
     if (!failure_) failure_ = std::current_exception();
   }
-  deadlocked_ = --runnable_ == 0;
-  if (failure_ || deadlocked_) release_all();
+  if (--alive_ > 0) hand_over(actor);
 }
 
 Cycles Engine::now() const { return {s4u::Engine::get_clock() - epoch_}; }
@@ -100,44 +102,47 @@ void Engine::unwind_if_failed() const {
   if (failure_) throw UnwindActor{};
 }
 
-void Engine::sleep_until(Cycles time) {
-  // With nobody to take turns with, there is no order to keep.
-  if (runnable_ > 1 && time > now()) s4u::this_actor::sleep_for((time - now()).count);
-  unwind_if_failed();
-}
-
-Engine::Wake Engine::wait(int actor, std::optional<Cycles> deadline) {
+bool Engine::wait(int actor) {
   unwind_if_failed();
   Waiter& waiter = waiters_[static_cast<std::size_t>(actor)];
-  bool timed_out = false;
-  if (deadline) {
-    if (runnable_ == 1 || *deadline <= now()) return Wake::kTimeout;
-    waiter.state = Waiter::State::kWaitingWithDeadline;
-    timed_out = waiter.bell->acquire_timeout((*deadline - now()).count);
-    // A notice that came in the same instant as the deadline has rung the bell, and must not end a later wait.
-    if (timed_out && waiter.state == Waiter::State::kRunning) waiter.bell->acquire();
-    waiter.state = Waiter::State::kRunning;
-  } else {
-    if (runnable_ == 1) return Wake::kDeadlock;
-    --runnable_;
-    waiter.state = Waiter::State::kWaiting;
-    waiter.bell->acquire();
-  }
+  waiter.blocked = true;
+  if (!hand_over(actor)) waiter.bell->acquire();
   unwind_if_failed();
-  if (deadlocked_) return Wake::kDeadlock;
-  return timed_out ? Wake::kTimeout : Wake::kNotified;
+  return !deadlocked_;
 }
 
 void Engine::notify(int actor) {
-  Waiter& waiter = waiters_[static_cast<std::size_t>(actor)];
-  if (waiter.state == Waiter::State::kRunning) return;
-  if (waiter.state == Waiter::State::kWaiting) ++runnable_;
-  waiter.state = Waiter::State::kRunning;
-  waiter.bell->release();
+  if (!std::exchange(waiters_[static_cast<std::size_t>(actor)].blocked, false)) return;
+  notified_.push_back(actor);
 }
 
-void Engine::release_all() {
-  for (std::size_t actor = 0; actor < waiters_.size(); ++actor) notify(static_cast<int>(actor));
+// The last actor to stop wakes the next ones, all in one call on SimGrid's kernel. Returns whether it is among them.
+bool Engine::hand_over(int actor) {
+  if (--runnable_ > 0) return false;
+  if (notified_.empty() && !failure_) pass_time();
+  deadlocked_ |= notified_.empty();
+  if (deadlocked_) {
+    for (std::size_t other = 0; other < waiters_.size(); ++other) notify(static_cast<int>(other));
+  }
+  runnable_ = static_cast<int>(notified_.size());
+  const bool goes_on = std::erase(notified_, actor) > 0;
+  if (notified_.empty()) return goes_on;
+  simgrid::kernel::actor::simcall_answered([this] {
+    for (const int other : notified_) waiters_[static_cast<std::size_t>(other)].bell->release();
+    notified_.clear();
+  });
+  return goes_on;
+}
+
+void Engine::pass_time() {
+  try {
+    // SimGrid's clock never goes back to zero between runs, and only whole numbers add up alike wherever it starts.
+    const Cycles time{std::floor((*when_idle_)().count)};
+    // With nobody to take turns with, there is no order to keep.
+    if (alive_ > 1 && !notified_.empty() && time > now()) s4u::this_actor::sleep_for((time - now()).count);
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
 }
 
 }  // namespace cubesim

@@ -3,8 +3,6 @@
 
 #include <exception>
 #include <functional>
-#include <memory>
-#include <optional>
 #include <vector>
 
 #include "models/base/units.h"
@@ -14,7 +12,8 @@ namespace cubesim {
 // One run of a set of actors. Time starts from zero.
 class Engine {
  public:
-  enum class Wake : std::uint8_t { kTimeout, kNotified, kDeadlock };
+  // Called when every actor is blocked. It notifies those that may go on, and returns the time at which they do.
+  using WhenIdle = std::function<Cycles()>;
 
   Engine();
   ~Engine();
@@ -23,26 +22,28 @@ class Engine {
 
   // Runs body(0) to body(actors - 1) as actors, to their ends. If one throws, the rest are unwound and the exception
   // comes out of here.
-  void run(int actors, const std::function<void(int)>& body);
+  void run(int actors, const std::function<void(int)>& body, const WhenIdle& when_idle);
 
-  // The rest is for actors. Times must be whole cycles: SimGrid's clock never goes back to zero between runs, and
-  // only whole numbers add up to the same result wherever it starts.
-  void sleep_until(Cycles time);
-  // Blocks until notify(actor) or the deadline. Without a deadline it returns kDeadlock if nobody is left to notify.
-  Wake wait(int actor, std::optional<Cycles> deadline);
-  void notify(int actor);  // Other actors may run before it returns.
+  // The rest is for actors. This blocks until notify(actor), and returns false if nobody is left to notify.
+  [[nodiscard]] bool wait(int actor);
+  // The actor goes on once the caller blocks or ends. A notice to an actor that is not blocked is dropped.
+  void notify(int actor);
+  [[nodiscard]] Cycles now() const;
 
  private:
   struct Waiter;
 
-  [[nodiscard]] Cycles now() const;
   void run_actor(int actor, const std::function<void(int)>& body);
-  void release_all();
+  bool hand_over(int actor);
+  void pass_time();
   void unwind_if_failed() const;
 
+  const WhenIdle* when_idle_ = nullptr;
   std::vector<Waiter> waiters_;
+  std::vector<int> notified_;
   double epoch_ = 0;
-  int runnable_ = 0;  // Actors that are neither finished nor waiting without a deadline.
+  int alive_ = 0;
+  int runnable_ = 0;  // Actors that are neither finished nor blocked.
   bool deadlocked_ = false;
   std::exception_ptr failure_;
 };

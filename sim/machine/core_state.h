@@ -5,6 +5,8 @@
 #include <span>
 
 #include "sim/machine/interconnect.h"
+#include "sim/machine/l1_banks.h"
+#include "sim/machine/skew.h"
 #include "sim/memory/memory.h"
 
 namespace cubesim {
@@ -34,6 +36,7 @@ class FlagKey {
 
   [[nodiscard]] std::size_t index() const { return index_; }
   [[nodiscard]] Pipe from() const { return kPipes[index_ / kFlagIds / kPipes.size()]; }
+  [[nodiscard]] Pipe to() const { return kPipes[index_ / kFlagIds % kPipes.size()]; }
   [[nodiscard]] int id() const { return index_ % kFlagIds; }
 
  private:
@@ -49,6 +52,8 @@ struct FilledTile {
 struct CoreState {
   int index = 0;
   CoreCounters counters;
+  L1Banks l1;
+  Skew skew;
   std::array<Fifo<Moment>, FlagKey::kCount> flags;  // When each set that nobody has waited for yet takes place.
   Fifo<FilledTile> filled_tiles;
   Fifo<Moment> drained_tiles;

@@ -35,9 +35,10 @@ void Interconnect::gather(Gathering& gathering, const Signal& signal, int id) {
   for (Fifo<Signal>& from_one : sets) {
     if (const Signal& set = from_one.pop(); set.sent.time > last.sent.time) last = set;
   }
-  // Another actor may fold the path graph during a notice, and `last` would then be stale.
-  for (const int receiver : gathering.receivers) flag(receiver, id).push(last);
-  for (const int receiver : gathering.receivers) engine_.notify(receiver);
+  for (const int receiver : gathering.receivers) {
+    flag(receiver, id).push(last);
+    engine_.notify(receiver);
+  }
 }
 
 void Interconnect::post_message(const Signal& signal) {

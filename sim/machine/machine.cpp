@@ -25,7 +25,10 @@ class Task {
   }
 
   RunCounters run() {
-    engine_.run(static_cast<int>(cores_.size()), [&](int core) { cores_[core].run(workload_.programs[core].program); });
+    const std::function<void(int)> wake = [&](int core) { engine_.notify(core); };
+    engine_.run(
+        static_cast<int>(cores_.size()), [&](int core) { cores_[core].run(workload_.programs[core].program); },
+        [&] { return fabric_.memory.advance(wake); });
     RunCounters counters{.hbm_read = fabric_.memory.hbm_read(),
                          .hbm_written = fabric_.memory.hbm_written(),
                          .instructions = instructions()};

@@ -12,6 +12,13 @@ struct MemoryStalls {
   Cycles hbm;
   Cycles l2;
   Cycles address_conflict;
+
+  // What hbm + l2 is made of.
+  Cycles hbm_bandwidth;
+  Cycles l2_bandwidth;
+  Cycles uneven_banks;  // The rows' pitch sends them to few of L2's banks.
+  Cycles misaligned;    // Round trips that rows which start on a line would not need.
+  Cycles latency;       // The other round trips that the window of requests did not hide.
 };
 
 // `core` is always an index into Workload::programs, and times run from the task's launch.

@@ -42,8 +42,12 @@ void PipeUnit::attach_source(const Instruction& instruction, int line, Cycles is
   bool moved = false;
   while (!ops_.empty()) {
     const bool behind_transfer = handed_over_ > 0;
+    // The copy that a set lets go must begin before the next loads are timed, as they compete for L1.
+    const Opcode code = ops_.front().code;
+    const bool frees_l1 = pipe_ == Pipe::kMte1 && code.kind == Opcode::Kind::kSet && code.flag.to() == Pipe::kMte2;
     if (!(behind_transfer ? retire_front() || hand_over_next() : run_front())) break;
     moved = true;
+    if (frees_l1) break;
   }
   return moved;
 }
@@ -77,7 +81,7 @@ bool PipeUnit::run_front() {
 
 bool PipeUnit::run_work(const PipeOp& op, const Moment& start) {
   if (op.code.unit_flag != UnitFlag::kOff) return run_flagged_work(op, start);
-  perform(start, op.work);
+  perform(start, pipe_ == Pipe::kMte1 ? op.work + core_.l1.lost_by_read(start.time, op.work) : op.work);
   return true;
 }
 
@@ -164,7 +168,9 @@ bool PipeUnit::submit(PipeOp& op) {
   op.issued = gate_;
   Transfer transfer = transfers_.pop();
   transfer.ready = gate_.time;
+  transfer.detour = fabric_.timing.memory.skew * core_.skew.next();
   in_flight_.push({transfer.region.tensor, earliest_end});
+  if (writes_l1()) core_.l1.begin_write(transfer.region.size() / transfer.path->rate);
   transfer.region.tensor = fabric_.placed[transfer.region.tensor];
   port_->submit(transfer);
   ++handed_over_;
@@ -207,6 +213,7 @@ void PipeUnit::retire_transfer(const PipeOp& op, const FinishedTransfer& transfe
   done_ = path.extend_to(end, end_time, own);
   free_ = path.rewind(done_, std::max({transfer.issued, op.issued.time, flight.earliest_end}));
 
+  if (writes_l1()) core_.l1.end_write(end_time);
   core_.counters.busy[pipe_] += end_time - busy_from;
   core_.counters.conflict_stall += stalls.address_conflict;
   core_.counters.conflict_stall_by_tensor[flight.tensor] += stalls.address_conflict;

@@ -50,6 +50,7 @@ class PipeUnit {
   bool advance() { return !ops_.empty() && advance_queue(); }
   [[nodiscard]] bool is_empty() const { return ops_.empty(); }
   [[nodiscard]] const Moment& all_done() const { return later(done_, free_); }
+  [[nodiscard]] const Moment& last_departure() const { return free_; }
   [[nodiscard]] const Port* port() const { return port_; }
 
   [[nodiscard]] std::string describe_blockage() const;
@@ -66,6 +67,7 @@ class PipeUnit {
     Cycles earliest_end;
   };
 
+  [[nodiscard]] bool writes_l1() const { return pipe_ == Pipe::kMte2 && core_.counters.core.kind == CoreKind::kAic; }
   bool advance_queue();
   bool run_front();
   bool run_work(const PipeOp& op, const Moment& start);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "models/base/errors.h"
@@ -12,7 +11,6 @@ namespace cubesim {
 namespace {
 
 constexpr Cycles kIssueCycle{1};
-constexpr Cycles kWakeGrain{64};
 constexpr Bytes kDataCacheLine = 64_B;
 
 GmRegion cache_line_of(const GmRegion& slot, int line) {
@@ -35,7 +33,7 @@ void add_l2_counts(L2Counts& total, const L2Counts& more) {
 ScalarUnit::ScalarUnit(Fabric& fabric, int index, CoreId id, const std::function<void()>& fold_path)
     : fabric_(fabric),
       fold_path_(fold_path),
-      core_{.index = index, .counters = {.core = id}},
+      core_{.index = index, .counters = {.core = id}, .l1 = L1Banks(fabric.timing.l1_conflict_share), .skew = Skew(id)},
       pipes_{{{Pipe::kMte2, fabric, core_},
               {Pipe::kMte1, fabric, core_},
               {Pipe::kM, fabric, core_},
@@ -70,27 +68,14 @@ void ScalarUnit::advance_pipes() {
   }
 }
 
-// All that this core can know without the others is known, so it sleeps until its first transfer could end.
+// All that this core can know without the others is known, so it waits for the end of a transfer or for a signal.
 void ScalarUnit::yield_to_others(Blocker blocker, const char* what) {
-  Cycles wake = port_.earliest_end();
-  for (const PipeUnit& pipe : pipes_) {
-    if (!pipe.is_empty() && pipe.port() != nullptr) wake = std::min(wake, pipe.port()->earliest_end());
-  }
-  if (wake == kNever) {
-    if (blocker == Blocker::kOtherCore && fabric_.engine.wait(core_.index, {}) != Engine::Wake::kDeadlock) return;
-    std::string problem = fmt::format("deadlock: the scalar unit waits for {}", what);
-    for (const PipeUnit& pipe : pipes_) problem += pipe.is_empty() ? "" : "; " + pipe.describe_blockage();
-    fault(problem);
-  }
-  // Actors that wake together cost SimGrid less. Waking early changes nothing, as long as the next request has left.
-  const double grain = fabric_.timing.memory.hit_latency > kWakeGrain ? kWakeGrain.count : 1;
-  wake = {std::floor(wake.count / grain) * grain};
-  if (blocker == Blocker::kOwnPipes) {
-    fabric_.engine.sleep_until(wake);
-  } else if (fabric_.engine.wait(core_.index, wake) == Engine::Wake::kNotified) {
-    return;
-  }
-  fabric_.memory.advance(wake);
+  const auto is_copying = [](const PipeUnit& pipe) { return pipe.port() != nullptr && pipe.port()->is_busy(); };
+  const bool has_hope = blocker == Blocker::kOtherCore || port_.is_busy() || std::ranges::any_of(pipes_, is_copying);
+  if (has_hope && fabric_.engine.wait(core_.index)) return;
+  std::string problem = fmt::format("deadlock: the scalar unit waits for {}", what);
+  for (const PipeUnit& pipe : pipes_) problem += pipe.is_empty() ? "" : "; " + pipe.describe_blockage();
+  fault(problem);
 }
 
 [[gnu::always_inline]] inline void ScalarUnit::spend(Cycles cycles, Cause cause) {
@@ -158,12 +143,36 @@ void ScalarUnit::emit(const ScalarWork& work) {
   report(work, start);
 }
 
-void ScalarUnit::emit(const CopyIn& copy) {
+Transfer ScalarUnit::transfer_of(const CopyIn& copy) const {
   const MachineTiming& timing = fabric_.timing;
   const PathTiming& to_l1 = copy.nd_to_nz ? timing.nd_to_nz : timing.gm_to_l1;
-  const PathTiming& path = copy.target.buffer == Buffer::kUb ? timing.gm_to_ub : to_l1;
-  issue_transfer(Pipe::kMte2, {.kind = Opcode::Kind::kTransfer}, {copy.source, Access::kRead, copy.nd_to_nz, &path},
-                 copy);
+  return {copy.source, Access::kRead, copy.nd_to_nz, copy.target.buffer == Buffer::kUb ? &timing.gm_to_ub : &to_l1};
+}
+
+void ScalarUnit::emit(const CopyIn& copy) {
+  issue_transfer(Pipe::kMte2, {.kind = Opcode::Kind::kTransfer}, transfer_of(copy), copy);
+}
+
+// Two transfers stand for all the rows: those that the scalar unit has to see leave, and those that the queue can hold.
+void ScalarUnit::emit_rows(const CopyIn& rows, Bytes target_step) {
+  const std::int32_t queued = fabric_.timing.queue_depth;
+  const std::int32_t leading = rows.source.rows - queued;
+  if (leading <= 0) return InstructionSink::emit_rows(rows, target_step);
+  issue_rows(rows_of(rows, 0, leading, target_step));
+  PipeUnit& mte2 = unit(Pipe::kMte2);
+  block_until(Blocker::kOwnPipes, "room in a queue", [&] { return mte2.is_empty(); });
+  now_ = later(now_, mte2.last_departure());
+  issue_rows(rows_of(rows, leading, queued, target_step));
+}
+
+void ScalarUnit::issue_rows(const CopyIn& copy) {
+  Transfer transfer = transfer_of(copy);
+  transfer.row_by_row = true;
+  issue_transfer(Pipe::kMte2, {.kind = Opcode::Kind::kTransfer}, transfer, copy);
+  const std::int32_t further = copy.source.rows - 1;
+  instructions_ += further;
+  core_.counters.instructions[Pipe::kMte2] += further;
+  core_.counters.busy[Pipe::kScalar] += kIssueCycle * further;  // They are issued while it waits for room.
 }
 
 void ScalarUnit::emit(const CopyOut& copy) {

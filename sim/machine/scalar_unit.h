@@ -31,6 +31,7 @@ class ScalarUnit final : public InstructionSink {
   void emit(CrossCoreWait flag) override;
   void emit(const PostMessage& message) override;
   void emit(const ReceiveMessage& message) override;
+  void emit_rows(const CopyIn& rows, Bytes target_step) override;
 
   [[nodiscard]] const Moment& now() const { return now_; }
   [[nodiscard]] const CoreCounters& counters() const { return core_.counters; }
@@ -52,6 +53,8 @@ class ScalarUnit final : public InstructionSink {
   template <typename Condition>
   void block_until(Blocker blocker, const char* what, Condition is_known);
 
+  [[nodiscard]] Transfer transfer_of(const CopyIn& copy) const;
+  void issue_rows(const CopyIn& copy);
   void spend(Cycles cycles, Cause cause);
   void spend_issue_cycle();
   void wait_for_slot(PipeUnit& pipe);

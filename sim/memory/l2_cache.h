@@ -1,64 +1,82 @@
 // What L2 holds: which sectors of which lines, which are dirty, and who is using them now.
 #pragma once
 
-#include <array>
-#include <boost/intrusive/list.hpp>
 #include <deque>
 #include <vector>
 
+#include "sim/memory/l2_banks.h"
 #include "sim/memory/line_holds.h"
+#include "sim/memory/memory.h"
+#include "sim/memory/stripe_layout.h"
 
 namespace cubesim {
 
-struct Stripe : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
-  std::array<LineMask, kLineSectors> present{};
-  std::array<LineMask, kLineSectors> dirty{};
+struct Stripe {
+  SectorMasks present{};
   LineHolds holds;
+  BankShares banks{};
+  SectorMasks dirty{};
   Stripe** entry = nullptr;  // Its place in the tensor's directory.
-
-  [[nodiscard]] LineMask allocated() const { return present[0] | present[1] | present[2] | present[3]; }
 };
 
 // What one run found in L2, and the HBM traffic that it caused.
 struct L2Outcome {
-  std::int64_t hit_sectors = 0;
+  LineMask missed_lines = 0;
   std::int64_t missed_sectors = 0;
-  std::int64_t fetched_lines = 0;
+  std::int64_t fetches = 0;
   Bytes fetched;
   Bytes written_back;
 };
 
-// Fully associative and write-back. The least recently used stripe is evicted first.
+// Fully associative and write-back. The line that came in first is evicted first, however often it was hit.
 class L2Cache {
  public:
   explicit L2Cache(const MemoryTiming& timing);
-  void add_tensor(const Tensor& tensor);
 
-  [[nodiscard]] const StripeLayout& layout(TensorId tensor) const { return tensors_[tensor].layout; }
-  [[nodiscard]] const Stripe* find(TensorId tensor, std::int64_t stripe) const {
-    return tensors_[tensor].stripes[stripe];
+  void add_tensor(const Tensor& tensor);
+  [[nodiscard]] bool is_bypassed_by(TensorId tensor) const { return tensors_[tensor].bypasses; }
+  // The first region of a tensor settles its layout.
+  const StripeLayout& layout_for(const GmRegion& region) {
+    Directory& directory = tensors_[region.tensor];
+    if (directory.stripes.empty()) open_directory(directory, directory.layout.fitted_to(region));
+    return directory.layout;
   }
-  // Makes the stripe the most recently used. It holds no lines if it is new.
-  Stripe& touch(TensorId tensor, std::int64_t stripe);
+  // It holds no lines if it is new. The caller must access it, or take a hold on it, before it asks for another.
+  Stripe& stripe(TensorId tensor, std::int64_t number, Cycles now) {
+    Stripe* known = tensors_[tensor].stripes[number];
+    return known != nullptr ? *known : open_stripe(tensors_[tensor], number, now);
+  }
+  [[nodiscard]] BankShares banks_of(TensorId tensor, std::int64_t stripe, LineMask lines) const;
+
   L2Outcome access(Stripe& stripe, const RequestRun& run, Access access);
   void drop_holds();
 
  private:
   struct Directory {
     StripeLayout layout;
+    bool bypasses = false;
     std::vector<Stripe*> stripes;
   };
+  struct Allocation {
+    Stripe* stripe = nullptr;
+    LineMask lines = 0;
+  };
 
+  static void open_directory(Directory& directory, const StripeLayout& layout);
+  Stripe& open_stripe(Directory& directory, std::int64_t number, Cycles now);
+  void close_stripe(Stripe& stripe);
+  [[nodiscard]] BankShares banks_of(const StripeLayout& layout, std::int64_t stripe, LineMask lines) const;
   void preload(TensorId tensor);
-  Bytes evict_to_fit();
+  Bytes allocate(Stripe& stripe, LineMask lines);
 
-  std::int64_t capacity_lines_;
+  std::int64_t free_lines_;
   bool fills_whole_lines_;
-  std::int64_t used_lines_ = 0;
+  BankHash bank_of_;
   std::vector<Directory> tensors_;
   std::deque<Stripe> pool_;
-  boost::intrusive::list<Stripe> spare_;
-  boost::intrusive::list<Stripe> by_age_;  // The oldest first.
+  std::vector<Stripe*> spare_;
+  Fifo<Allocation> by_age_;  // The oldest first.
+  Fifo<Stripe*> bypassed_;   // These keep no lines, and last only as long as their holds.
 };
 
 }  // namespace cubesim

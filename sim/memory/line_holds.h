@@ -2,84 +2,126 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <boost/container/small_vector.hpp>
 
 #include "sim/memory/request_run.h"
 
 namespace cubesim {
 
+// A line serves one request at a time. One that goes to HBM keeps the line until its data is back, and then keeps
+// other cores off it for a turn.
 class LineHolds {
  public:
+  struct Claim {
+    int core = 0;
+    LineMask lines = 0;
+    RunTimes sent;
+    LineMask to_hbm = 0;  // Those of the lines that go to HBM,
+    RunTimes hbm_delay;   // and how long that takes.
+  };
   struct Grant {
-    RunTimes times;
-    Cycles own_fill;  // How long the last request would have waited with no other core there.
-    bool joins_fill = false;
+    RunTimes served;
+    Cycles alone;  // When the last request would have been served with no other core there.
   };
 
-  // The lines that are not held as the first of `lines` is, by a hold that still lasts at `now`. Where cores
-  // queue for their turns, they overtake each other from line to line, so only a few lines fare alike.
-  [[nodiscard]] LineMask unlike_first(LineMask lines, Cycles now) const {
-    LineMask unlike = 0;
+  // The first of `lines`, as far as they are held alike by the holds that still last at `now`.
+  [[nodiscard]] LineMask held_alike(LineMask lines, Cycles now) const {
+    if (now > free_from_) return lines;
+    LineMask held = 0;
     for (const Hold& hold : holds_) {
-      if (hold.lasts_until_after(now)) unlike |= unlike_first_line(lines, hold.lines);
-      const bool queued = !hold.filling && (hold.lines & lines & -lines) != 0 && hold.served(lowest(lines)) > now;
-      if (queued) unlike |= lines & lines << kLinesInAQueue;
+      if ((hold.lines & lines) == 0 || hold.until < now) continue;
+      if ((hold.lines & lines & -lines) != 0) return alike_prefix(lines, hold.lines);
+      held |= hold.lines;
     }
-    return unlike;
+    return alike_prefix(lines, held);
   }
 
-  // When a run gets its lines. Cores take turns at a line, but a core waits only for the fills among its own requests.
-  // The caller must add() its own hold next, which takes the place of those that it waited for.
-  Grant wait(int core, LineMask lines, RunTimes sent) {
-    Grant grant{sent, sent.last};
-    auto* kept = holds_.data();
-    for (Hold& hold : holds_) {
-      if (const LineMask shared = hold.lines & lines; shared != 0) {
-        const Cycles turn = hold.core == core ? Cycles{} : hold.turn;
-        const Cycles first_served = hold.served(lowest(shared));
-        const Cycles last_free = hold.served(highest(shared)) + turn;
-        grant.times.first = std::max(grant.times.first, first_served + turn);
-        grant.times.last = std::max(grant.times.last, last_free);
-        if (hold.core == core) grant.own_fill = std::max(grant.own_fill, last_free);
-        grant.joins_fill |= hold.filling && sent.first < first_served;
-        hold.lines &= ~lines;
-      }
-      if (hold.lines != 0 && hold.lasts_until_after(sent.first)) *kept++ = hold;
+  [[nodiscard]] bool any_lasts_after(Cycles now) const { return free_from_ > now; }
+
+  // Lines that meet different holds get different new ones, or a wait for one line would spread to its neighbours.
+  Grant take(const Claim& claim, Cycles turn) {
+    const Schedule sent(claim.lines, claim.sent);
+    Grant grant{claim.sent, claim.sent.last};
+    if (claim.sent.first > free_from_) holds_.clear();
+    LineMask unhindered = claim.lines;
+    const std::size_t earlier = holds_.size();
+    for (std::size_t i = 0; i < earlier; ++i) {
+      const LineMask shared = holds_[i].lines & claim.lines;
+      if (shared == 0) continue;
+      holds_[i].lines &= ~shared;
+      const bool is_own = holds_[i].core == claim.core;
+      const RunTimes held = holds_[i].served.of(shared);
+      const RunTimes open = is_own ? held : RunTimes{held.first + turn, held.last + turn};
+      const RunTimes asked = sent.of(shared);
+      if (open.first < asked.first && open.last < asked.last) continue;
+      unhindered &= ~shared;
+      const Cycles last =
+          hold(claim, shared, {std::max(asked.first, open.first), std::max(asked.last, open.last)}, turn, grant);
+      if (is_own) grant.alone = std::max(grant.alone, last);
     }
-    holds_.resize(static_cast<std::size_t>(kept - holds_.data()));
+    if (unhindered != 0) hold(claim, unhindered, sent.of(unhindered), turn, grant);
+    if (claim.to_hbm != 0) grant.alone = std::max(grant.alone, claim.sent.last + claim.hbm_delay.last);
+    grant.alone = std::min(grant.alone, grant.served.last);
+    if (earlier > 0) drop_ended(claim.sent.first);
     return grant;
   }
 
-  // `filling`: the requests missed, or joined a fill.
-  void add(int core, LineMask lines, RunTimes served, Cycles turn, bool filling) {
-    const int first = lowest(lines);
-    const Cycles spacing = (served.last - served.first) / std::max(1, highest(lines) - first);
-    holds_.push_back({lines, served.first - spacing * first, spacing, turn, core, filling});
+  void clear() {
+    holds_.clear();
+    free_from_ = {};
   }
 
-  void clear() { holds_.clear(); }
-
  private:
-  static constexpr int kLinesInAQueue = 16;
+  // Evenly spaced times, by the lines' bits.
+  class Schedule {
+   public:
+    Schedule() = default;
+    Schedule(LineMask lines, RunTimes times)
+        : spacing_((times.last - times.first) / std::max(1, highest_line(lines) - lowest_line(lines))),
+          line_zero_(times.first - spacing_ * lowest_line(lines)) {}
 
-  // A core's requests occupy `lines` until they are served, and keep other cores off for `turn` longer.
-  struct Hold {
-    LineMask lines = 0;
-    Cycles line_zero;
-    Cycles spacing;
-    Cycles turn;
-    int core = 0;
-    bool filling = false;
+    [[nodiscard]] RunTimes of(LineMask lines) const {
+      return {line_zero_ + spacing_ * lowest_line(lines), line_zero_ + spacing_ * highest_line(lines)};
+    }
 
-    [[nodiscard]] Cycles served(int line) const { return line_zero + spacing * line; }
-    [[nodiscard]] bool lasts_until_after(Cycles now) const { return served(highest(lines)) + turn > now; }
+   private:
+    Cycles spacing_;
+    Cycles line_zero_;
   };
 
-  static int lowest(LineMask lines) { return std::countr_zero(lines); }
-  static int highest(LineMask lines) { return kStripeLines - 1 - std::countl_zero(lines); }
+  struct Hold {
+    LineMask lines = 0;
+    Schedule served;
+    Cycles until;
+    int core = 0;
+  };
 
-  boost::container::small_vector<Hold, 1> holds_;  // No line is in two of them.
+  // Returns when the last of the lines is served.
+  Cycles hold(const Claim& claim, LineMask lines, RunTimes granted, Cycles turn, Grant& grant) {
+    const LineMask slow = lines & claim.to_hbm;
+    const auto add = [&](LineMask some, RunTimes served) {
+      holds_.push_back({some, Schedule(some, served), served.last + turn, claim.core});
+      free_from_ = std::max(free_from_, served.last + turn);
+      if ((some & claim.lines & -claim.lines) != 0) grant.served.first = served.first;
+      grant.served.last = std::max(grant.served.last, served.last);
+      return served.last;
+    };
+    if (slow == 0) return add(lines, granted);
+    if (slow != lines) {
+      const Schedule schedule(lines, granted);
+      add(lines & ~slow, schedule.of(lines & ~slow));
+      granted = schedule.of(slow);
+    }
+    return add(slow, {granted.first + claim.hbm_delay.first, granted.last + claim.hbm_delay.last});
+  }
+
+  void drop_ended(Cycles now) {
+    const auto has_ended = [now](const Hold& hold) { return hold.lines == 0 || hold.until < now; };
+    holds_.erase(std::remove_if(holds_.begin(), holds_.end(), has_ended), holds_.end());
+  }
+
+  Cycles free_from_;
+  boost::container::small_vector<Hold, 2> holds_;  // No line is in two of them.
 };
 
 }  // namespace cubesim

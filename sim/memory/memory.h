@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 
 #include "models/isa/workload.h"
@@ -27,6 +28,8 @@ struct Transfer {
   bool by_rows = false;  // It changes the layout, so no request spans two rows, even adjacent ones.
   const PathTiming* path = nullptr;
   Cycles ready;
+  Cycles detour;            // What its round trips take beyond the average. It is within the skew, either way.
+  bool row_by_row = false;  // Each row is an instruction of its own.
 };
 
 struct FinishedTransfer {
@@ -40,9 +43,7 @@ class Port {
  public:
   virtual ~Port() = default;
   virtual void submit(const Transfer& transfer) = 0;
-  // The oldest unfinished transfer cannot end before this, which is at least a hit's latency after its next request
-  // leaves. kNever if there is none.
-  [[nodiscard]] virtual Cycles earliest_end() const = 0;
+  [[nodiscard]] virtual bool is_busy() const = 0;  // It has a transfer whose end is not yet known.
 
   Fifo<FinishedTransfer> finished;  // A transfer appears here once its end is known, which is before it happens.
   L2Counts l2_counts;
@@ -56,8 +57,9 @@ class Memory {
   // Drops all ports and counts and puts the clock back to zero. L2 keeps its lines.
   virtual void restart(Observer* observer) = 0;
   virtual Port& open_port(Requester requester) = 0;
-  // Serves the requests that leave their ports before `time`. Every transfer that is ready by then has been submitted.
-  virtual void advance(Cycles time) = 0;
+  // Serves requests in the order of time until a reply could have let a core submit more, and returns that time. It is
+  // kNever if no port is busy. `on_finish` is told the core of each transfer whose end has become known.
+  virtual Cycles advance(const std::function<void(int core)>& on_finish) = 0;
   [[nodiscard]] virtual Bytes hbm_read() const = 0;
   [[nodiscard]] virtual Bytes hbm_written() const = 0;
 };

@@ -1,8 +1,9 @@
 #include "sim/memory/run_memory.h"
 
 #include <algorithm>
-#include <bit>
+#include <cstdlib>
 #include <deque>
+#include <utility>
 
 #include "sim/memory/request_window.h"
 #include "sim/memory/uncore.h"
@@ -47,7 +48,7 @@ class RunPort final : public Port {
         timing_(timing),
         uncore_(uncore),
         order_(order),
-        window_(timing.requests_in_flight) {}
+        window_(timing.most_requests_in_flight) {}
 
   void submit(const Transfer& transfer) override {
     transfers_.push(transfer);
@@ -56,52 +57,85 @@ class RunPort final : public Port {
     order_.add({next_send_, number_, this});
   }
 
-  [[nodiscard]] Cycles earliest_end() const override {
-    if (transfers_.empty()) return kNever;
-    return std::max(next_send_ + timing_.hit_latency, last_arrival_) +
-           cutter_.remaining() / transfers_.front().path->rate;
-  }
+  [[nodiscard]] bool is_busy() const override { return !transfers_.empty(); }
+  [[nodiscard]] int core() const { return requester_.core; }
 
-  // Sends one run, and more while they leave before `time`.
-  void send_until(Cycles time) {
+  // Sends one run, and more while they leave before `time`. Returns when the first transfer that this finishes has
+  // left.
+  Cycles send_until(Cycles time) {
+    Cycles left = kNever;
     do {
       send_run();
+      if (sectors_left_ > 0) continue;
+      left = std::min(left, issued_);
+      time = std::min(time, left + timing_.shortest_trip());
+      finish_transfer();
     } while (!transfers_.empty() && next_send_ < time);
     if (!transfers_.empty()) order_.add({next_send_, number_, this});
+    return left;
   }
 
  private:
   void begin_transfer() {
     const Transfer& transfer = transfers_.front();
-    cutter_ = RunCutter(transfer, uncore_.layout(transfer.region.tensor));
+    placed_ = uncore_.footprint_of(transfer);
+    sectors_left_ = placed_.footprint->sectors;
+    runs_begun_ = 0;
+    window_.resize(transfer.path->requests_in_flight);
     next_send_ = std::max({next_send_, next_instruction_, transfer.ready, window_.room_for(0)});
-    next_instruction_ = next_send_ + transfer.path->per_instruction;
+    const int instructions = transfer.row_by_row ? transfer.region.rows : 1;
+    const Cycles issuing = transfer.path->per_instruction * instructions;
+    next_instruction_ = next_send_ + issuing;
+    per_request_ =
+        std::max(transfer.path->per_request, instructions > 1 ? issuing / placed_.footprint->requests : Cycles{});
     last_arrival_ = std::max(last_arrival_, transfer.ready);
-    pace_ = std::min(transfer.region.row_bytes, kLineBytes) / transfer.path->rate;
-    bank_imbalance_ = bank_imbalance(timing_, transfer.region);
     stalls_ = {};
   }
 
+  [[nodiscard]] Cycles port_time_of(const RequestRun& run, const PathTiming& path) const {
+    return std::max(kSectorBytes * run.sector_count / path.rate, per_request_ * run.requests);
+  }
+
   // A run's requests must fare alike, so that the times of its first and last speak for all.
-  RequestRun cut_run(TensorId tensor) {
-    RequestRun run = cutter_.peek(cutter_.lines_for(window_.before_pause(next_send_, pace_)));
-    if (const LineMask unlike = uncore_.unlike_first(tensor, run, next_send_); unlike != 0) {
-      run = cutter_.peek(std::countr_zero(unlike) - std::countr_zero(run.lines));
+  RequestRun cut_run(const Transfer& transfer, const Stripe& stripe) {
+    LineMask absent = 0;
+    for (int sector = 0; sector < kLineSectors; ++sector) absent |= rest_.sectors[sector] & ~stripe.present[sector];
+    const int room =
+        window_.before_pause(rest_.requests, next_send_, port_time_of(rest_, *transfer.path) / rest_.requests);
+    LineMask in_window = rest_.lines;
+    const int all_lines = count_lines(rest_.lines);
+    if (room < rest_.requests) {
+      in_window = first_lines(rest_.lines, std::clamp((2 * all_lines * room + rest_.requests) / (2 * rest_.requests), 1,
+                                                      std::max(1, all_lines - 1)));
     }
-    cutter_.advance(run);
-    run.bank_imbalance = bank_imbalance_;
-    return run;
+    const LineMask lines = stripe.holds.held_alike(alike_prefix(in_window, absent), next_send_);
+    if (lines == rest_.lines) return std::exchange(rest_, {});
+    const int count = count_lines(lines);
+    const int requests = lines == in_window && count > 1 ? room : rest_.requests * count / all_lines;
+    return rest_.split_off(lines, std::min(requests, rest_.requests - (all_lines - count)));
+  }
+
+  // When the window lets the last of so many requests go. Only a line of very many short rows outlasts the window.
+  Cycles last_in_window(int requests, Cycles each) {
+    if (requests <= window_.size()) return window_.room_for(requests - 1);
+    const auto [trips, place] = std::div(requests - 1, window_.size());
+    return std::max(next_send_ + each * place, window_.room_for(place)) + (timing_.hit_latency + each) * trips;
   }
 
   void send_run() {
     const Transfer& transfer = transfers_.front();
-    const RequestRun run = cut_run(transfer.region.tensor);
-    const Cycles port_time = std::max(run.moved / transfer.path->rate, transfer.path->per_request * run.requests);
+    if (rest_.lines == 0) {
+      rest_ = placed_.footprint->runs[runs_begun_++];
+      rest_.stripe += placed_.anchor;
+    }
+    Stripe& stripe = uncore_.stripe(transfer.region.tensor, rest_.stripe, next_send_);
+    const RequestRun run = cut_run(transfer, stripe);
+    sectors_left_ -= run.sector_count;
+    const Cycles port_time = port_time_of(run, *transfer.path);
     const Cycles each = port_time / run.requests;
-    const RunTimes sent{next_send_, std::max(next_send_ + port_time - each,
-                                             window_.room_for(std::min(run.requests, timing_.requests_in_flight) - 1))};
+    const RunTimes sent{next_send_, std::max(next_send_ + port_time - each, last_in_window(run.requests, each))};
 
-    const Uncore::Reply reply = uncore_.serve(requester_, transfer, run, sent, l2_counts);
+    const Uncore::Reply reply = uncore_.serve(requester_.core, transfer, stripe, run, sent, l2_counts);
     // Replies cross the same port, and in order.
     const Cycles first_arrival = std::max(reply.arrival.first, last_arrival_) + each;
     const RunTimes arrival{first_arrival, std::max(reply.arrival.last + each, first_arrival + port_time - each)};
@@ -110,22 +144,34 @@ class RunPort final : public Port {
     charge_stall(arrival.last - last_arrival_ - own_time, reply.delay);
     last_arrival_ = arrival.last;
     window_.add(run.requests, arrival);
-    next_send_ = std::max(sent.last + each, window_.room_for(0));
+    issued_ = sent.last + each;
+    next_send_ = std::max(issued_, window_.room_for(0));
+  }
 
-    if (cutter_.remaining() > 0_B) return;
-    finished.push({.issued = sent.last + each, .end = last_arrival_, .stalls = stalls_});
+  void finish_transfer() {
+    const Cycles queued = stalls_.hbm_bandwidth + stalls_.l2_bandwidth + stalls_.uneven_banks;
+    const Cycles trips = std::max(Cycles{}, stalls_.hbm + stalls_.l2 - queued);
+    stalls_.misaligned = trips * placed_.footprint->misaligned_share;
+    stalls_.latency = trips - stalls_.misaligned;
+    finished.push({.issued = issued_, .end = last_arrival_, .stalls = stalls_});
     transfers_.pop();
     if (!transfers_.empty()) begin_transfer();
   }
 
   // Latency that the window hides is no stall. What shows is shared out as the latency was made up.
-  void charge_stall(Cycles lost, const MemoryStalls& delay) {
+  void charge_stall(Cycles lost, const Uncore::Delay& delay) {
     if (lost <= Cycles{}) return;
     const Cycles conflict = std::min(lost, delay.address_conflict);
     const Cycles hbm = std::min(lost - conflict, delay.hbm);
+    const Cycles l2 = std::min(lost - conflict - hbm, delay.banks + timing_.hit_latency);
     stalls_.address_conflict += conflict;
     stalls_.hbm += hbm;
-    stalls_.l2 += std::min(lost - conflict - hbm, delay.l2);
+    stalls_.l2 += l2;
+    // The busier HBM is, the less a shorter trip would gain.
+    stalls_.hbm_bandwidth += hbm * delay.hbm_load;
+    const Cycles uneven = std::min(l2, delay.uneven_banks);
+    stalls_.uneven_banks += uneven;
+    stalls_.l2_bandwidth += std::min(l2, delay.banks) - uneven;
   }
 
   Requester requester_;
@@ -135,9 +181,12 @@ class RunPort final : public Port {
   SendOrder& order_;
   RequestWindow window_;
   Fifo<Transfer> transfers_;
-  RunCutter cutter_;
-  Cycles pace_;  // About the port's time for one request of this transfer.
-  double bank_imbalance_ = 1;
+  Footprints::Placed placed_;
+  std::size_t runs_begun_ = 0;
+  RequestRun rest_;  // What is left of the run that was begun last.
+  int sectors_left_ = 0;
+  Cycles per_request_;
+  Cycles issued_;  // The last run has left.
   Cycles next_send_;
   Cycles next_instruction_;
   Cycles last_arrival_;
@@ -159,11 +208,16 @@ class RunMemory final : public Memory {
     return ports_.emplace_back(requester, static_cast<int>(ports_.size()), timing_, uncore_, order_);
   }
 
-  void advance(Cycles time) override {
-    while (order_.next_time() < time) {
+  Cycles advance(const std::function<void(int)>& on_finish) override {
+    Cycles horizon = kNever;
+    while (order_.next_time() < horizon) {
       RunPort& port = *order_.take().port;
-      port.send_until(std::min(time, order_.next_time()));
+      const Cycles left = port.send_until(std::min(horizon, order_.next_time()));
+      if (left == kNever) continue;
+      horizon = std::min(horizon, left + timing_.shortest_trip());
+      on_finish(port.core());
     }
+    return horizon;
   }
 
   [[nodiscard]] Bytes hbm_read() const override { return uncore_.hbm_read(); }

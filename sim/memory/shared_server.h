@@ -1,4 +1,4 @@
-// The bandwidth of L2 or of HBM, shared first come, first served.
+// The bandwidth of HBM, shared first come, first served.
 #pragma once
 
 #include <cmath>
@@ -7,7 +7,7 @@
 
 namespace cubesim {
 
-// Addresses spread unevenly over banks or channels, so all of them are busy only when much work is queued: with a
+// Addresses spread unevenly over channels, so all of them are busy only when much work is queued: with a
 // backlog b, it drains at b / (b + queueing) of the full rate. At a steady load u the wait is then
 // queueing * u / (1 - u), the usual curve of latency under load. With no queueing this is a plain FIFO server.
 class SharedServer {
@@ -30,6 +30,9 @@ class SharedServer {
     backlog_ += service.duration.count;
     return service;
   }
+
+  // The share of its full rate at which it is working.
+  [[nodiscard]] double load() const { return backlog_ > 0 ? backlog_ / (backlog_ + queueing_) : 0; }
 
   void restart() {
     backlog_ = 0;

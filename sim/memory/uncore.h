@@ -1,6 +1,7 @@
-// What the cores share: L2's lines and bandwidth, and HBM. It says how long a run of requests takes.
+// What the cores share: L2's lines and banks, and HBM. It says how long a run of requests takes.
 #pragma once
 
+#include "sim/memory/footprint.h"
 #include "sim/memory/l2_cache.h"
 #include "sim/memory/shared_server.h"
 
@@ -9,36 +10,43 @@ namespace cubesim {
 class Uncore {
  public:
   explicit Uncore(const MemoryTiming& timing);
-  void add_tensor(const Tensor& tensor);
 
+  // What the latency of a run's last request is made of, besides that of a hit.
+  struct Delay {
+    Cycles address_conflict;
+    Cycles hbm;
+    double hbm_load = 0;  // The share of its bandwidth that HBM is delivering.
+    Cycles banks;
+    Cycles uneven_banks;  // The part of that which evenly loaded banks would have saved.
+  };
   struct Reply {
     RunTimes arrival;
-    MemoryStalls delay;  // What the last request's latency is made of.
+    Delay delay;
   };
 
-  // The lines of a run that would fare differently from its first: a run must end before them.
-  [[nodiscard]] LineMask unlike_first(TensorId tensor, const RequestRun& run, Cycles now) const {
-    const Stripe* stripe = cache_.find(tensor, run.stripe);
-    if (stripe == nullptr) return 0;
-    return unlike_first_line(run.lines, stripe->present[run.first_sector]) | stripe->holds.unlike_first(run.lines, now);
+  void add_tensor(const Tensor& tensor) { cache_.add_tensor(tensor); }
+  Footprints::Placed footprint_of(const Transfer& transfer) {
+    return footprints_.of(transfer, cache_.layout_for(transfer.region));
   }
+  // serve() must follow for the same stripe.
+  Stripe& stripe(TensorId tensor, std::int64_t number, Cycles now) { return cache_.stripe(tensor, number, now); }
   // `sent` is when the requests leave the core. Calls come in the order of `sent.first`.
-  Reply serve(Requester requester, const Transfer& transfer, const RequestRun& run, RunTimes sent, L2Counts& counts);
+  Reply serve(int core, const Transfer& transfer, Stripe& stripe, const RequestRun& run, RunTimes sent,
+              L2Counts& counts);
   void restart(Observer* observer);
 
-  [[nodiscard]] const StripeLayout& layout(TensorId tensor) const { return cache_.layout(tensor); }
   [[nodiscard]] Bytes hbm_read() const { return hbm_read_; }
   [[nodiscard]] Bytes hbm_written() const { return hbm_written_; }
 
  private:
-  RunTimes pass_l2(const Transfer& transfer, const RequestRun& run, RunTimes sent, RunTimes served);
-  RunTimes pass_hbm(const L2Outcome& outcome, const RequestRun& run, RunTimes sent, RunTimes granted, bool bypass);
+  RunTimes pass_hbm(const L2Outcome& outcome, RunTimes sent, bool bypass);  // Returns the delays.
   void report_traffic(const L2Outcome& outcome, const RequestRun& run, Access access, Cycles start, Cycles end) const;
 
   MemoryTiming timing_;
-  std::vector<char> bypasses_;  // By tensor.
   L2Cache cache_;
-  SharedServer l2_reads_, l2_writes_, hbm_;
+  Footprints footprints_;
+  L2Banks reads_, writes_;
+  SharedServer hbm_;
   Bytes hbm_read_, hbm_written_;
   Observer* observer_ = nullptr;
 };

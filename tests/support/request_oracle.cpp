@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bitset>
 #include <deque>
-#include <list>
 #include <queue>
 
 #include "sim/machine/machine.h"
@@ -17,9 +16,9 @@ using Sectors = std::bitset<4>;
 struct Request {
   TensorId tensor = 0;
   std::int64_t line = 0;
+  std::int64_t line_of_row = 0;
   Sectors sectors;
-  Bytes moved;
-  bool misaligned = false;
+  bool begins_instruction = false;
   bool continues_line = false;  // The request before it was for the same line.
 };
 
@@ -29,78 +28,93 @@ std::vector<Request> requests_of(const Transfer& transfer) {
     region.row_bytes = region.size();
     region.rows = 1;
   }
+  const bool is_block = region.rows > 1 && !transfer.row_by_row;
+
   std::vector<Request> requests;
   for (int row = 0; row < region.rows; ++row) {
     const std::int64_t start = (region.offset + region.stride * row).count;
     const std::int64_t end = start + region.row_bytes.count;
-    const bool whole_lines = start % 128 != 0 && start / 512 != (end - 1) / 512;
-    for (std::int64_t line = start / 512; line * 512 < end; ++line) {
-      Request request{.tensor = region.tensor, .line = line, .misaligned = start % 32 != 0};
-      for (std::int64_t sector = 0; sector < 4; ++sector) {
-        const std::int64_t first_byte = line * 512 + sector * 128;
-        request.sectors[sector] = first_byte < end && first_byte + 128 > start;
+    const std::int64_t size = !is_block || start % 512 == 0 ? 512 : start % 128 == 0 ? 256 : 128;
+    for (std::int64_t piece = start / size * size; piece < end; piece += size) {
+      Request request{.tensor = region.tensor, .line = piece / 512, .line_of_row = piece / 512 - start / 512};
+      for (std::int64_t byte = piece; byte < piece + size; byte += 128) {
+        request.sectors[byte % 512 / 128] = byte < end && byte + 128 > start;
       }
-      request.moved = whole_lines ? 512_B : 128_B * static_cast<std::int64_t>(request.sectors.count());
-      request.continues_line = !requests.empty() && requests.back().line == line;
+      request.begins_instruction = piece <= start && (row == 0 || transfer.row_by_row);
       requests.push_back(request);
     }
   }
+  if (is_block && region.stride >= 512_B && region.row_bytes <= 2_KiB) {
+    std::ranges::stable_sort(requests, {}, &Request::line_of_row);
+  }
+  for (std::size_t i = 1; i < requests.size(); ++i)
+    requests[i].continues_line = requests[i].line == requests[i - 1].line;
   return requests;
 }
 
 Bytes bytes_in(Sectors sectors) { return 128_B * static_cast<std::int64_t>(sectors.count()); }
+
+// Long division by x^4 + x + 1.
+std::size_t bank_of(std::int64_t line, int hashed_bits) {
+  std::int64_t rest = line % (std::int64_t{1} << hashed_bits);
+  for (int bit = hashed_bits - 1; bit >= 4; --bit) {
+    if ((rest >> bit & 1) != 0) rest ^= std::int64_t{0b10011} << (bit - 4);
+  }
+  return static_cast<std::size_t>(rest);
+}
 
 class SharedSide {
  public:
   explicit SharedSide(const MemoryTiming& timing) : timing_(timing) {}
 
   void add_tensor(const Tensor& tensor) {
-    tensors_.push_back(tensor);
-    lines_.emplace_back(ceil_div(tensor.size().count, 512));
+    bypasses_.push_back(tensor.bypasses_l2);
+    std::vector<Line>& lines = lines_.emplace_back(ceil_div(tensor.size().count, 512));
     if (!tensor.starts_in_l2 || tensor.bypasses_l2) return;
-    for (Line& line : lines_.back()) use(line, Sectors().set());
+    for (Line& line : lines) keep(line, Sectors().set());
   }
 
   void restart() {
     for (auto& tensor : lines_) {
       for (Line& line : tensor) line.served = line.open_to_others = {};
     }
-    for (SharedServer* server : {&l2_reads_, &l2_writes_, &hbm_}) server->restart();
+    reading_until_ = writing_until_ = {};
+    hbm_.restart();
     hbm_read = hbm_written = {};
   }
 
   // Returns when the reply reaches the port.
-  Cycles serve(Requester requester, const Transfer& transfer, const Request& request, Cycles sent) {
-    const Access access = transfer.access;
-    const bool bypass = tensors_[request.tensor].bypasses_l2;
+  Cycles serve(Requester requester, Access access, const Request& request, Cycles sent) {
+    const bool bypass = bypasses_[request.tensor];
     Line& line = lines_[request.tensor][request.line];
-    // Short rows that lie in one line share a turn at it. The replies' order keeps them behind the first.
+    // Requests that follow each other to one line share a turn at it. The replies' order keeps them behind the first.
     const Cycles open = line.last_core == requester.core ? line.served : line.open_to_others;
-    const Cycles granted = request.continues_line ? sent : std::max(sent, open);
-    Cycles time = granted;
+    Cycles time = request.continues_line ? sent : std::max(sent, open);
 
     Sectors fetched = access == Access::kWrite ? Sectors() : request.sectors & ~line.present;
     if (fetched.any() && !bypass && timing_.fills_whole_lines) fetched = ~line.present;
     const Sectors written = access == Access::kRead ? Sectors() : request.sectors;
     if (!bypass) line.dirty |= written;
-    const Bytes to_hbm = bypass ? bytes_in(written) : use(line, fetched | written);
+    const Bytes to_hbm = bypass ? bytes_in(written) : keep(line, fetched | written);
     hbm_read += bytes_in(fetched);
     hbm_written += to_hbm;
     const Bytes hbm_load = to_hbm + (fetched.any() ? std::max(bytes_in(fetched), timing_.hbm_burst) : 0_B);
-    if (hbm_load > 0_B) time += delay_at(hbm_, sent, hbm_load);
+    if (hbm_load > 0_B) {
+      const SharedServer::Service service = hbm_.serve(sent, hbm_load);
+      time += service.wait + service.duration;
+    }
     if (fetched.any()) time += bypass ? timing_.bypass_latency : timing_.fill_latency;
     if (!request.continues_line) {
-      line.filling = !bypass && (fetched.any() || (line.filling && sent < line.served));
       line.last_core = requester.core;
-      line.served = bypass ? granted : time;
-      line.open_to_others =
-          line.served + (line.filling ? timing_.fill_turn : same_address_turn(timing_, requester.kind, bypass));
+      line.served = time;
+      line.open_to_others = time + timing_.same_address;
     }
 
-    Bytes l2_load{std::llround(static_cast<double>(request.moved.count) * bank_imbalance(timing_, transfer.region))};
-    if (request.misaligned) l2_load = std::max(l2_load, timing_.misaligned_request);
-    return time + delay_at(access == Access::kRead || request.misaligned ? l2_reads_ : l2_writes_, sent, l2_load) +
-           timing_.hit_latency;
+    const bool reads = access == Access::kRead;
+    Cycles& busy_until = (reads ? reading_until_ : writing_until_)[bank_of(request.line, timing_.bank_hash_bits)];
+    busy_until =
+        std::max(busy_until, sent) + bytes_in(request.sectors) / ((reads ? timing_.l2_read : timing_.l2_write) / 16);
+    return time + (busy_until - sent) + timing_.hit_latency;
   }
 
   Bytes hbm_read;
@@ -111,38 +125,26 @@ class SharedSide {
     Sectors present;
     Sectors dirty;
     int last_core = -1;
-    bool filling = false;
     Cycles served;
     Cycles open_to_others;
-    std::list<Line*>::iterator age;
   };
 
-  static Cycles delay_at(SharedServer& server, Cycles now, Bytes load) {
-    const SharedServer::Service service = server.serve(now, load);
-    return service.wait + service.duration;
-  }
-
   // Returns the dirty bytes that making room evicts.
-  Bytes use(Line& line, Sectors now_present) {
-    if (line.present.any()) {
-      by_age_.splice(by_age_.end(), by_age_, line.age);
-    } else {
-      line.age = by_age_.insert(by_age_.end(), &line);
-    }
+  Bytes keep(Line& line, Sectors now_present) {
+    if (line.present.none()) by_age_.push(&line);
     line.present |= now_present;
     if (512_B * static_cast<std::int64_t>(by_age_.size()) <= timing_.l2_size) return {};
     const Bytes dirty = bytes_in(by_age_.front()->dirty);
     *by_age_.front() = {};
-    by_age_.pop_front();
+    by_age_.pop();
     return dirty;
   }
 
   MemoryTiming timing_;
-  std::vector<Tensor> tensors_;
+  std::vector<bool> bypasses_;
   std::vector<std::vector<Line>> lines_;
-  std::list<Line*> by_age_;
-  SharedServer l2_reads_{timing_.l2_read, timing_.l2_queueing};
-  SharedServer l2_writes_{timing_.l2_write, timing_.l2_queueing};
+  std::queue<Line*> by_age_;
+  std::array<Cycles, 16> reading_until_{}, writing_until_{};  // By bank.
   SharedServer hbm_{timing_.hbm, timing_.hbm_queueing};
 };
 
@@ -154,28 +156,29 @@ class RequestPort final : public Port {
   RequestPort(Requester requester, std::size_t number, const MemoryTiming& timing, Turns& turns)
       : requester_(requester),
         number_(number),
-        hit_latency_(timing.hit_latency),
         turns_(turns),
-        arrivals_(static_cast<std::size_t>(timing.requests_in_flight)) {}
+        arrivals_(static_cast<std::size_t>(timing.most_requests_in_flight)) {}
 
   void submit(const Transfer& transfer) override {
     transfers_.push_back(transfer);
     if (transfers_.size() == 1) begin_transfer();
   }
 
-  [[nodiscard]] Cycles earliest_end() const override { return transfers_.empty() ? kNever : next_send_ + hit_latency_; }
+  [[nodiscard]] bool is_busy() const override { return !transfers_.empty(); }
+  [[nodiscard]] int core() const { return requester_.core; }
 
   void send(SharedSide& shared) {
     const Transfer& transfer = transfers_.front();
     const Request& request = requests_[sent_++];
-    const Cycles port_time = std::max(request.moved / transfer.path->rate, transfer.path->per_request);
+    const Cycles port_time = std::max(bytes_in(request.sectors) / transfer.path->rate, transfer.path->per_request);
     const Cycles arrival =
-        std::max(shared.serve(requester_, transfer, request, next_send_), arrivals_.back()) + port_time;
+        std::max(shared.serve(requester_, transfer.access, request, next_send_) + transfer.detour, arrivals_.back()) +
+        port_time;
     arrivals_.push_back(arrival);
     arrivals_.pop_front();
     const Cycles issued = next_send_ + port_time;
-    next_send_ = std::max(issued, arrivals_.front());
-    if (sent_ < requests_.size()) return turns_.emplace(next_send_, number_);
+    next_send_ = issued;
+    if (sent_ < requests_.size()) return await_turn();
     finished.push({.issued = issued, .end = arrival});
     transfers_.pop_front();
     if (!transfers_.empty()) begin_transfer();
@@ -185,14 +188,22 @@ class RequestPort final : public Port {
   void begin_transfer() {
     requests_ = requests_of(transfers_.front());
     sent_ = 0;
-    next_send_ = std::max({next_send_, next_instruction_, transfers_.front().ready});
-    next_instruction_ = next_send_ + transfers_.front().path->per_instruction;
+    next_send_ = std::max(next_send_, transfers_.front().ready);
+    await_turn();
+  }
+
+  void await_turn() {
+    const PathTiming& path = *transfers_.front().path;
+    next_send_ = std::max(next_send_, *(arrivals_.end() - path.requests_in_flight));
+    if (requests_[sent_].begins_instruction) {
+      next_send_ = std::max(next_send_, next_instruction_);
+      next_instruction_ = next_send_ + path.per_instruction;
+    }
     turns_.emplace(next_send_, number_);
   }
 
   Requester requester_;
   std::size_t number_;
-  Cycles hit_latency_;
   Turns& turns_;
   std::deque<Cycles> arrivals_;  // Of the last window of requests.
   std::deque<Transfer> transfers_;
@@ -215,12 +226,18 @@ class RequestMemory final : public Memory {
   Port& open_port(Requester requester) override {
     return ports_.emplace_back(requester, ports_.size(), timing_, turns_);
   }
-  void advance(Cycles time) override {
-    while (!turns_.empty() && turns_.top().first < time) {
+  Cycles advance(const std::function<void(int)>& on_finish) override {
+    Cycles horizon = kNever;
+    while (!turns_.empty() && turns_.top().first < horizon) {
       RequestPort& port = ports_[turns_.top().second];
       turns_.pop();
+      const std::size_t finished = port.finished.size();
       port.send(shared_);
+      if (port.finished.size() == finished) continue;
+      horizon = std::min(horizon, port.finished[finished].issued + timing_.shortest_trip());
+      on_finish(port.core());
     }
+    return horizon;
   }
   [[nodiscard]] Bytes hbm_read() const override { return shared_.hbm_read; }
   [[nodiscard]] Bytes hbm_written() const override { return shared_.hbm_written; }

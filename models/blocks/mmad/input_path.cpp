@@ -42,11 +42,7 @@ InputPath::LoadShape InputPath::load_shape(std::int64_t k, LoadCountRule rule) c
 }
 
 void InputPath::copy_rows(const GmRegion& source, const LocalSpan& target) const {
-  for (std::int64_t row = 0; row < source.rows; ++row) {
-    sink_.emit(CopyIn{{source.tensor, 1, source.offset + source.stride * row, source.row_bytes, source.stride},
-                      {Buffer::kL1, target.offset + kStripRow * row, target.size - kStripRow * row},
-                      true});
-  }
+  sink_.emit_rows({source, target, true}, kStripRow);
 }
 
 }  // namespace cubesim

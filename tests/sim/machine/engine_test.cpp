@@ -2,29 +2,44 @@
 
 #include <gtest/gtest.h>
 
+#include <stdexcept>
+
 namespace cubesim {
 namespace {
 
-// SimGrid may resume the two actors in either order, so each takes each part.
-TEST(Engine, ANoticeAtTheDeadlineDoesNotEndTheNextWait) {
-  for (const int waiter : {0, 1}) {
-    Engine engine;
-    bool second_notice_sent = false;
-    engine.run(2, [&](int actor) {
-      if (actor == waiter) {
-        engine.wait(waiter, Cycles{10});
-        engine.sleep_until(Cycles{20});
-        EXPECT_EQ(engine.wait(waiter, {}), Engine::Wake::kNotified);
-        EXPECT_TRUE(second_notice_sent);
-        return;
-      }
-      engine.sleep_until(Cycles{10});
-      engine.notify(waiter);
-      engine.sleep_until(Cycles{30});
-      second_notice_sent = true;
-      engine.notify(waiter);
-    });
-  }
+TEST(Engine, PassesTimeOnlyWhenEveryActorIsBlocked) {
+  Engine engine;
+  std::vector<double> woken_at(3);
+  int calls = 0;
+  engine.run(
+      3,
+      [&](int actor) {
+        EXPECT_TRUE(engine.wait(actor));
+        woken_at[actor] = engine.now().count;
+        if (actor == 2) engine.notify(1);
+      },
+      [&] {
+        engine.notify(calls == 0 ? 0 : 2);
+        return Cycles{++calls * 100.0};
+      });
+  EXPECT_EQ(woken_at, (std::vector<double>{100, 200, 200}));
+  EXPECT_EQ(calls, 2);
+}
+
+TEST(Engine, TellsEveryActorWhenNobodyIsLeftToNotify) {
+  Engine engine;
+  int deadlocked = 0;
+  engine.run(
+      3, [&](int actor) { deadlocked += actor > 0 && !engine.wait(actor) ? 1 : 0; }, [] { return Cycles{}; });
+  EXPECT_EQ(deadlocked, 2);
+}
+
+TEST(Engine, PassesOnAnExceptionFromTheIdleCall) {
+  Engine engine;
+  int went_on = 0;
+  const auto body = [&](int actor) { went_on += engine.wait(actor) ? 1 : 2; };
+  EXPECT_THROW(engine.run(2, body, []() -> Cycles { throw std::runtime_error("stop"); }), std::runtime_error);
+  EXPECT_EQ(went_on, 0);
 }
 
 }  // namespace

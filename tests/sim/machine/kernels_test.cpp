@@ -18,7 +18,7 @@ TEST(BasicKernel, TakesTheTimeWorkedOutByHand) {
   Scenario scenario = read_scenarios(source_path("scenarios/basic.yaml")).front();
   scenario.chip = round_chip();
   constexpr double kCopies = 1 + (16384 + 32768) / 128.0 + 500;  // One trip to HBM, as the two overlap.
-  constexpr double kTurnAtB = 20;                                // The second core joins the first one's fill.
+  constexpr double kTurnAtB = 100;                               // The second core joins the first one's fill.
   constexpr double kLoads = 16384 / 256.0 + 32768 / 128.0;
   constexpr double kMmad = 8 * 16 * 4;
   constexpr double kFixpipe = 65536 / 128.0 + 200;
@@ -47,6 +47,28 @@ TEST(KStagger, GainsNothingOnOneCore) {
         stagger)));
   };
   EXPECT_EQ(gain_of(run(false), run(true)), 0);
+}
+
+TEST(LockStep, ATinyChangeOfTheClockChangesLittle) {
+  const auto run = [](const char* l2, double clock) {
+    return simulate(
+        parse_scenario(fmt::format("chip: {{base: 910B1, clock_ghz: {}}}\nl2: {}\nschedule: {{template: norm}}\n"
+                                   "matmul: {{m: 256, n: 2048, k: 6144, b: {{transpose: true}}}}",
+                                   clock, l2)));
+  };
+  for (const char* l2 : {"warm", "cold"}) {
+    const Result nominal = run(l2, 1.85);
+    for (const double clock : {1.8495, 1.8502, 1.8505})
+      EXPECT_NEAR(gain_of(nominal, run(l2, clock)), 0, 0.02) << l2 << clock;
+  }
+}
+
+TEST(LockStep, ALargerL2IsNotSlower) {
+  const auto run = [](int l2_mib) {
+    return simulate(parse_scenario(
+        fmt::format("chip: {{base: 910B4, l2_mib: {}}}\nmatmul: {{m: 8192, n: 4096, k: 4096}}", l2_mib)));
+  };
+  EXPECT_GT(gain_of(run(80), run(96)), -0.02);
 }
 
 TEST(AddressConflictStall, IsZeroWhenEachCoreHasItsOwnProduct) {

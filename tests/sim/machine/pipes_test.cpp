@@ -36,6 +36,37 @@ TEST(Pipes, RunSideBySideUnlessAFlagOrdersThem) {
   EXPECT_EQ(ordered.critical_path[Cause::kMac], Cycles{512});
 }
 
+TEST(Pipes, ALoadIsSlowerOnlyWhileACopyFillsL1) {
+  const Chip chip = round_chip().with("l1_conflict_share", 0.25);
+  const auto loading = [&](std::vector<Instruction> program) {
+    return run_on_one_aic(std::move(program), chip).cores[0].busy[Pipe::kMte1].count;
+  };
+  const CopyIn copy_of_128 = copy_to_l1(wide_rows(0, 32));
+  EXPECT_EQ(loading({copy_of_128, kLoadOf64}), 64 + 16);
+  EXPECT_EQ(loading({copy_of_128, kLoadOf64, kLoadOf64, kLoadOf64}), 3 * 64 + 32);  // No more than the copy writes.
+  EXPECT_EQ(loading({copy_of_128, SetFlag{Pipe::kMte2, Pipe::kMte1}, WaitFlag{Pipe::kMte2, Pipe::kMte1}, kLoadOf64}),
+            64);
+}
+
+TEST(Pipes, RowsIssuedAtOnceTakeAsLongAsOneByOne) {
+  const Chip chip = round_chip().with("copy_in_cycles", 21).with("requests_in_flight", 64);
+  const CopyIn rows{wide_rows(0, 200, 512_B, 2_B), {Buffer::kL1, {}, 128_KiB}, true};
+  const auto run = [&](bool at_once) {
+    const Program program = [&](InstructionSink& sink) {
+      at_once ? sink.emit_rows(rows, 32_B) : sink.InstructionSink::emit_rows(rows, 32_B);
+      for (int mmad = 0; mmad < 4; ++mmad) sink.emit(kMmadOf512);  // They wait until the last row has found room.
+    };
+    return replay(chip, {.tensors = {wide_tensor()}, .programs = {{aic_number(0), program}}});
+  };
+  const RunCounters at_once = run(true);
+  const RunCounters one_by_one = run(false);
+  EXPECT_NEAR(one_by_one.task_duration.count, (200 - 32) * 21 + 4 * 512, 21);
+  EXPECT_NEAR(at_once.task_duration.count, one_by_one.task_duration.count, 21);
+  EXPECT_NEAR(ratio(at_once.cores[0].busy[Pipe::kMte2], one_by_one.cores[0].busy[Pipe::kMte2]), 1, 0.01);
+  EXPECT_EQ(at_once.cores[0].busy[Pipe::kScalar], one_by_one.cores[0].busy[Pipe::kScalar]);
+  EXPECT_EQ(at_once.instructions, one_by_one.instructions);
+}
+
 TEST(Pipes, AWaitMayBeIssuedBeforeItsSet) {
   const RunCounters run =
       run_on_one_aic({WaitFlag{Pipe::kMte1, Pipe::kM}, kMmadOf512, kLoadOf64, SetFlag{Pipe::kMte1, Pipe::kM}});

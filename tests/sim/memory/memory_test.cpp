@@ -61,8 +61,8 @@ TEST(AddressConflicts, FollowersWaitForTheLeadersFill) {
   const RunCounters run = run_programs(round_chip(), {copy, copy, copy});
   EXPECT_EQ(run.hbm_read, 32_KiB);
   EXPECT_EQ(run.cores[0].conflict_stall, Cycles{0});
-  EXPECT_NEAR(run.cores[1].conflict_stall.count, 300 + 20, kServerSlack);
-  EXPECT_NEAR(run.cores[2].conflict_stall_by_tensor[0].count, 300 + 40, kServerSlack);
+  EXPECT_NEAR(run.cores[1].conflict_stall.count, 300 + 100, kServerSlack);
+  EXPECT_NEAR(run.cores[2].conflict_stall_by_tensor[0].count, 300 + 200, kServerSlack);
 }
 
 TEST(AddressConflicts, CoresTakeTurnsAtALineThatIsPresent) {
@@ -129,9 +129,106 @@ TEST(Sharing, WhatOneCoreLeavesOfHbmTheOthersGet) {
   EXPECT_NEAR(run_programs(chip, {sweep_rows(0, 64, 1), sweep_rows(64, 1216, 1)}).task_duration.count, expected, 900);
 }
 
-TEST(Alignment, ARowThatStartsInsideASectorIsFetchedInWholeLines) {
-  const RunCounters run = run_programs(round_chip(), {{copy_to_l1(wide_rows(0, 64, 512_B, 32_B))}}, resident_tensor());
-  EXPECT_NEAR(run.cores[0].busy[Pipe::kMte2].count, 2 * 256 + 200, kServerSlack);
+TEST(L2, EvictsWhatCameInFirstEvenIfItWasJustHit) {
+  // L2 holds four blocks. The fifth takes the first one's place, which then has to be read again.
+  std::vector<Instruction> program;
+  for (const int block : {0, 1, 2, 3, 0, 4, 0}) program.emplace_back(copy_to_l1(wide_rows(block * 64, 64, 4_KiB)));
+  EXPECT_EQ(run_programs(round_chip().with("l2_mib", 1), {program}).hbm_read, 6 * 256_KiB);
+}
+
+TEST(L2, FetchesALineThatTwoRowsShareOnce) {
+  const Tensor tensor{"odd", 100, 777};
+  std::vector<Instruction> program;
+  for (const Bytes column : {0_B, 518_B, 1036_B}) program.emplace_back(copy_to_l1({0, 100, column, 518_B, 1554_B}));
+  EXPECT_EQ(run_programs(round_chip(), {program}, tensor).hbm_read, 512_B * 304);  // 155,400 B are 303.5 lines.
+}
+
+TEST(L2, StartsWithEveryLineOfAResidentTensorAtAnyPitch) {
+  const Tensor tensor{.name = "odd", .rows = 100, .cols = 777, .starts_in_l2 = true};
+  EXPECT_EQ(run_programs(round_chip(), {{copy_to_l1({0, 100, 0_B, 1554_B, 1554_B})}}, tensor).hbm_read, 0_B);
+}
+
+TEST(AddressConflicts, ReadsThatBypassL2GoToHbmOneAfterAnother) {
+  Tensor tensor = wide_tensor();
+  tensor.bypasses_l2 = true;
+  const std::vector<Instruction> copy{copy_to_l1(wide_rows(0, 64))};
+  const RunCounters run = run_programs(round_chip(), {copy, copy, copy}, tensor);
+  EXPECT_NEAR(run.cores[2].conflict_stall.count, 2 * (300 + 100), kServerSlack);
+}
+
+// MTE2's time for one copy that hits, with a window of 64 requests.
+double narrow_window_cycles(const Instruction& copy, Tensor tensor = wide_tensor(), int plain_copy_windows = 1) {
+  tensor.starts_in_l2 = true;
+  const Chip chip = round_chip().with("requests_in_flight", 64).with("plain_copy_windows", plain_copy_windows);
+  return run_programs(chip, {{copy}}, tensor).cores[0].busy[Pipe::kMte2].count;
+}
+
+CopyIn converting(const GmRegion& region) { return {region, {Buffer::kL1, 0_B, region.size()}, true}; }
+
+TEST(Alignment, ARowNeedsMoreRequestsTheWorseItsStartIsAligned) {
+  // One window of whole lines takes the port longer than a trip.
+  EXPECT_NEAR(narrow_window_cycles(copy_to_l1(wide_rows(0, 64))), 200 + 256, kServerSlack);
+  // Two half lines for each row are two windows.
+  EXPECT_NEAR(narrow_window_cycles(copy_to_l1(wide_rows(0, 64, 512_B, 256_B))), 202 + 200 + 128, kServerSlack);
+  // Five sectors for each row are five windows.
+  EXPECT_NEAR(narrow_window_cycles(copy_to_l1(wide_rows(0, 64, 512_B, 32_B))), 4 * 201 + 200 + 64, kServerSlack);
+}
+
+TEST(Alignment, ConvertedRowsThatTouchAreStillMisaligned) {
+  const Tensor tensor{"odd", 128, 255};
+  const double touching = narrow_window_cycles(converting({0, 128, 0_B, 510_B, 510_B}), tensor);
+  const double apart = narrow_window_cycles(converting({0, 128, 0_B, 508_B, 510_B}), tensor);
+  EXPECT_NEAR(touching, 10 * 201 + 64, 60);  // Nearly five sectors for each row.
+  EXPECT_NEAR(apart, 10 * 201 + 64, 120);
+  // A plain copy joins them into 128 lines.
+  EXPECT_NEAR(narrow_window_cycles(copy_to_l1({0, 128, 0_B, 510_B, 510_B}), tensor), 200 + 510, 3);
+}
+
+TEST(Latency, APlainCopyMayKeepMoreInFlightThanAConvertingOne) {
+  const GmRegion rows = wide_rows(0, 128, 128_B);
+  EXPECT_NEAR(narrow_window_cycles(copy_to_l1(rows), wide_tensor(), 2), 200 + 128, kServerSlack);
+  EXPECT_NEAR(narrow_window_cycles(converting(rows), wide_tensor(), 2), 201 + 200 + 64, kServerSlack);
+}
+
+TEST(Banks, RowsThatTheHashCannotTellApartShareOneBank) {
+  // Each bank moves 32 B a cycle, so 64 lines take one bank 1,024 cycles, and 16 banks less than the port's 256.
+  const auto cycles = [](int hashed_bits) {
+    const Chip chip =
+        round_chip().with("l2_bytes_per_cycle_per_aic", 512.0 / 24).with("l2_bank_hash_bits", hashed_bits);
+    const Tensor tensor{.name = "rows", .rows = 64, .cols = 16 * 256, .starts_in_l2 = true};
+    return run_programs(chip, {{copy_to_l1({0, 64, 0_B, 512_B, 8_KiB})}}, tensor).task_duration.count;
+  };
+  EXPECT_NEAR(cycles(4), 200 + 1024, 8);
+  EXPECT_NEAR(cycles(8), 200 + 256, 20);
+}
+
+MemoryStalls stalls_of(const Chip& chip, const GmRegion& region, const Tensor& tensor) {
+  const std::unique_ptr<Memory> memory = make_run_memory(timing_of(chip).memory);
+  memory->add_tensor(tensor);
+  Port& port = memory->open_port({});
+  const PathTiming path = timing_of(chip).gm_to_l1;
+  port.submit({.region = region, .path = &path});
+  memory->advance([](int /*core*/) {});
+  return port.finished.pop().stalls;
+}
+
+TEST(Stalls, AreBlamedOnWhatCausedThem) {
+  const Chip narrow = round_chip().with("requests_in_flight", 64);
+  const MemoryStalls aligned = stalls_of(narrow, wide_rows(0, 64), resident_tensor());
+  EXPECT_NEAR(aligned.latency.count, 200, kServerSlack);
+  EXPECT_EQ(aligned.misaligned, Cycles{0});
+
+  // Four of five requests are due to the row's start.
+  const MemoryStalls shifted = stalls_of(narrow, wide_rows(0, 64, 512_B, 32_B), resident_tensor());
+  EXPECT_NEAR(ratio(shifted.misaligned, shifted.l2), 0.8, 0.01);
+
+  const MemoryStalls starved = stalls_of(round_chip().with("hbm_peak_tbps", 0.01), wide_rows(0, 1024), wide_tensor());
+  EXPECT_GT(ratio(starved.hbm_bandwidth, starved.hbm + starved.l2), 0.95);
+
+  const Chip one_bank = round_chip().with("l2_bytes_per_cycle_per_aic", 512.0 / 24).with("l2_bank_hash_bits", 4);
+  const Tensor rows{.name = "rows", .rows = 1024, .cols = 16 * 256, .starts_in_l2 = true};
+  const MemoryStalls unlucky = stalls_of(one_bank, {0, 1024, 0_B, 512_B, 8_KiB}, rows);
+  EXPECT_GT(ratio(unlucky.uneven_banks, unlucky.l2), 0.9);
 }
 
 }  // namespace

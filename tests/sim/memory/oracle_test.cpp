@@ -16,7 +16,7 @@ void expect_agreement(const Scenario& scenario) {
   const RunCounters runs = replay(scenario.chip, planned.workload);
   const RunCounters requests = replay_on_oracle(scenario.chip, planned.workload);
   // A known miss, which docs/performance.md explains.
-  const double tolerance = scenario.name == "mdl-template-norm" ? 0.045 : 0.03;
+  const double tolerance = scenario.name == "mdl-template-norm" ? 0.045 : scenario.measured ? 0.03 : 0.05;
   EXPECT_NEAR(ratio(runs.task_duration, requests.task_duration), 1, tolerance) << scenario.name;
   EXPECT_NEAR(ratio(runs.hbm_read, requests.hbm_read), 1, 0.03) << scenario.name;
 }

@@ -13,10 +13,10 @@ cube_int8_k_per_cycle: {value: 32, origin: documented, source: asc-devkit cube i
 cube_fp8_k_per_cycle: {value: 0, origin: documented, source: asc-devkit cube instruction tables}
 l1_to_l0a_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit cube instruction tables}
 l1_to_l0b_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit cube instruction tables}
-l0c_to_gm_bytes_per_cycle: {value: 86, origin: fitted, range: [75, 128], source: msKPP bandwidth curves}
+l0c_to_gm_bytes_per_cycle: {value: 86, origin: documented, source: CANN platform files}
 l0c_to_ub_bytes_per_cycle: {value: 0, origin: documented, source: asc-devkit architecture specifications}
 gm_to_l1_bytes_per_cycle: {value: 174, origin: derived, source: msKPP bandwidth curves}
-nd_to_nz_bytes_per_cycle: {value: 125, origin: fitted, range: [100, 174], source: msKPP bandwidth curves}
+nd_to_nz_bytes_per_cycle: {value: 135, origin: fitted, range: [100, 174], source: msKPP bandwidth curves}
 gm_to_ub_bytes_per_cycle: {value: 126, origin: derived, source: msKPP bandwidth curves}
 ub_to_gm_bytes_per_cycle: {value: 64, origin: documented, source: CANN platform files}
 l1_to_bias_table_bytes_per_cycle: {value: 32, origin: documented, source: asc-devkit cube instruction tables}
@@ -26,22 +26,22 @@ fixpipe_cycles: {value: 85, origin: derived, source: msKPP bandwidth curves}
 read_request_cycles: {value: 1, origin: assumed, source: one request a cycle}
 write_request_cycles: {value: 2, origin: assumed, source: an address and a data beat}
 requests_in_flight: {value: 64, origin: derived, source: asc-devkit examples}
-hbm_efficiency: {value: 0.82, origin: fitted, range: [0.8, 0.87], source: asc-devkit examples}
+plain_copy_windows: {value: 2, origin: derived, source: NZ against ND weights in CATLASS's guide}
+writes_in_flight: {value: 64, origin: assumed, source: as for reads}
+hbm_efficiency: {value: 0.83, origin: fitted, range: [0.8, 0.87], source: asc-devkit examples}
+hbm_rating_ratio: {value: 1, origin: derived, source: hbm_efficiency is fitted against this quoted peak}
 hbm_burst_bytes: {value: 185, origin: fitted, range: [128, 256], source: asc-devkit examples}
-hbm_queueing_cycles: {value: 10, origin: fitted, range: [0, 60], source: asc-devkit examples}
-l2_bytes_per_cycle_per_aic: {value: 125, origin: fitted, range: [94, 150], source: asc-devkit examples}
+hbm_queueing_cycles: {value: 20, origin: fitted, range: [10, 60], source: asc-devkit examples}
+l2_bytes_per_cycle_per_aic: {value: 110, origin: fitted, range: [94, 150], source: asc-devkit examples}
 l2_write_bytes_per_cycle_per_aic: {value: 86, origin: documented, source: CANN platform files}
-l2_queueing_cycles: {value: 5, origin: fitted, range: [0, 60], source: asc-devkit examples}
+l2_bank_hash_bits: {value: 8, origin: derived, source: library products lose time from a pitch of 16 KiB on}
 l2_hit_cycles: {value: 214, origin: fitted, range: [140, 280], source: msKPP bandwidth curves}
+l2_skew_cycles: {value: 20, origin: assumed, source: a tenth of a round trip}
 l2_fill_cycles: {value: 400, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_bypass_cycles: {value: 270, origin: fitted, range: [150, 600], source: asc-devkit examples}
 l2_fills_whole_lines: {value: 1, origin: derived, source: asc-devkit examples}
-same_address_cycles: {value: 200, origin: fitted, range: [2, 400], source: asc-devkit examples}
-fill_turn_cycles: {value: 20, origin: assumed, source: a few cycles for each reply}
-aic_bypass_same_address_cycles: {value: 400, origin: fitted, range: [2, 1200], source: asc-devkit examples}
-aiv_bypass_same_address_cycles: {value: 700, origin: fitted, range: [2, 1200], source: asc-devkit examples}
-l2_stride_aliasing: {value: 0.5, origin: fitted, range: [0, 1], source: asc-devkit examples}
-misaligned_request_bytes: {value: 2100, origin: fitted, range: [512, 4096], source: asc-devkit examples}
+same_address_cycles: {value: 150, origin: fitted, range: [2, 400], source: asc-devkit examples}
+l1_conflict_share: {value: 0.2, origin: derived, source: MTE1's times with one buffer and with two in asc-devkit examples}
 queue_depth: {value: 32, origin: documented, source: asc-devkit hardware constraints}
 flag_cycles: {value: 6, origin: derived, source: asc-devkit examples}
 cross_core_flag_cycles: {value: 300, origin: assumed, source: about one trip through the interconnect}

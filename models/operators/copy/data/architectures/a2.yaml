@@ -1,2 +1,2 @@
-# What this family's code costs on A2. A fitted value here is where a fit starts; ../fitted/ holds where it ended.
-copy_start_up_cycles: {value: 3000, origin: fitted, range: [200, 6000], source: asc-devkit examples}
+# What this family's code costs on A2.
+copy_start_up_cycles: {value: 0, origin: assumed, source: the same copies cost the same in a user's kernel}

@@ -24,7 +24,7 @@ mdl_constant_call_cycles: {value: 200, origin: assumed, source: in proportion to
 mdl_constant_tile_cycles: {value: 600, origin: fitted, range: [100, 2000], source: asc-devkit examples}
 mdl_constant_copy_cycles: {value: 180, origin: assumed, source: in proportion to the fitted costs}
 mdl_constant_step_cycles: {value: 90, origin: fitted, range: [20, 250], source: asc-devkit examples}
-catlass_start_up_cycles: {value: 600, origin: assumed, source: in proportion to the fitted costs}
+catlass_start_up_cycles: {value: 2000, origin: fitted, range: [200, 3000], source: CATLASS's guide}
 catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the fitted costs}
 catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
 catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}

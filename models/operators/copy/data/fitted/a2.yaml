@@ -1,1 +1,0 @@
-copy_start_up_cycles: 5160
