@@ -10,6 +10,7 @@
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/outputs.h"
+#include "cli/progress.h"
 #include "models/base/errors.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
@@ -66,7 +67,7 @@ std::optional<std::string> self_description(const Words& words) {
 }
 
 int fail(ExitStatus status, const std::string& message) {
-  std::fputs(("error: " + printable(message) + (message.ends_with('\n') ? "" : "\n")).c_str(), stderr);
+  print_error(message);
   return status;
 }
 

@@ -77,6 +77,18 @@ std::ostream& Outputs::terminal() {
   return terminal_->stream();
 }
 
+bool Outputs::commit_new_files() {
+  std::error_code ignored;
+  const bool kept =
+      std::erase_if(files_, [&](const auto& file) { return std::filesystem::exists(file->target(), ignored); }) > 0;
+  commit();
+  return kept;
+}
+
+void Outputs::close(const std::ostream* stream) {
+  std::erase_if(files_, [&](const auto& file) { return &file->stream() == stream; });
+}
+
 void Outputs::commit() {
   for (const auto& file : files_) file->finish_writing();
   {

@@ -26,6 +26,7 @@ class Outputs {
   std::ostream& open(const std::string& path, std::string_view option);
   // The file that the option names, or null if it was not given.
   std::ostream* open(const Arguments& arguments, std::string_view option);
+  void close(const std::ostream* stream);  // Discards it.
   // Makes the folder and its parents if need be.
   void make_folder(const std::string& path, std::string_view option);
 
@@ -33,6 +34,8 @@ class Outputs {
   std::ostream& terminal();
 
   void commit();
+  // For results that are not whole: as commit(), but earlier files stay as they are. Returns whether there were any.
+  bool commit_new_files();
 
  private:
   std::vector<std::string> input_files_;

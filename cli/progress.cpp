@@ -71,6 +71,11 @@ void ProgressBar::update(double done, std::string_view detail) {
   drawn_ = true;
 }
 
+void print_error(std::string_view text) {
+  write_to_stderr(fmt::format("{}error: {}{}", isatty(STDERR_FILENO) != 0 ? kWipeLine : "", printable(text),
+                              text.ends_with('\n') ? "" : "\n"));
+}
+
 void print_warning(std::string_view text) { print_remark("warning", text); }
 void print_note(std::string_view text) { print_remark("note", text); }
 

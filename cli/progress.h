@@ -27,6 +27,7 @@ class ProgressBar {
   Clock::time_point next_draw_;
 };
 
+void print_error(std::string_view text);    // Of several lines, if need be.
 void print_warning(std::string_view text);  // "warning: TEXT"
 void print_note(std::string_view text);
 

@@ -18,6 +18,7 @@ namespace {
 constexpr Option kProfilerCsvOption{"csv", "DIR", "Write the vendor profiler's CSV files into a folder"};
 
 struct PlannedRun {
+  std::size_t index = 0;
   Plan plan;
   std::ostream* trace = nullptr;
   std::vector<std::ostream*> csv_files;
@@ -59,13 +60,17 @@ std::vector<std::ostream*> open_csv_files(std::filesystem::path folder, const st
   return files;
 }
 
-std::vector<PlannedRun> plan_runs(const std::vector<Scenario>& scenarios, const Arguments& arguments,
-                                  Outputs& outputs) {
+std::vector<PlannedRun> plan_runs(const std::vector<Scenario>& scenarios, const Arguments& arguments, Outputs& outputs,
+                                  Failures& failures) {
   std::vector<PlannedRun> runs;
   for (const Scenario& scenario : scenarios) {
     const std::string label = file_label(scenarios, runs.size());
-    PlannedRun& run = runs.emplace_back(PlannedRun{plan(scenario)});
-    check_instruction_limit(run.plan);
+    PlannedRun& run = runs.emplace_back(PlannedRun{runs.size()});
+    failures.attempt(run.index, [&] {
+      run.plan = plan(scenario);
+      check_instruction_limit(run.plan);
+    });
+    if (failures.has(run.index)) continue;
     if (const auto path = arguments.value(kTraceOption.name)) run.trace = &open_trace(*path, label, outputs);
     if (const auto folder = arguments.value(kProfilerCsvOption.name))
       run.csv_files = open_csv_files(*folder, label, outputs);
@@ -122,11 +127,11 @@ Inputs read_inputs_to_run(const Arguments& arguments) {
 }
 
 std::vector<RecordedRun> run_scenarios(const std::vector<Scenario>& scenarios, const Arguments& arguments,
-                                       Outputs& outputs) {
+                                       Outputs& outputs, Failures& failures) {
   const bool traced = arguments.has(kTraceOption.name);
   const bool reported = arguments.has(kHtmlOption.name);
   const TimelineScope scope = timeline_scope(arguments, traced ? TimelineScope{} : report_scope(scenarios.size()));
-  const std::vector<PlannedRun> planned_runs = plan_runs(scenarios, arguments, outputs);
+  const std::vector<PlannedRun> planned_runs = plan_runs(scenarios, arguments, outputs, failures);
   const auto weight = [](const PlannedRun& run) {
     return 1 + static_cast<double>(run.plan.workload.estimated_instructions);
   };
@@ -141,8 +146,16 @@ std::vector<RecordedRun> run_scenarios(const std::vector<Scenario>& scenarios, c
     const RunOptions options{
         .progress = [&](double share) { bar.update((done + share * weight(planned)) / total, name); }};
     options.progress(0);
-    RecordedRun& run = runs.emplace_back(traced || reported ? record(planned.plan, scope, options)
-                                                            : RecordedRun{simulate(planned.plan, options)});
+    failures.attempt(planned.index, [&] {
+      runs.push_back(traced || reported ? record(planned.plan, scope, options)
+                                        : RecordedRun{simulate(planned.plan, options)});
+    });
+    if (failures.has(planned.index)) {
+      outputs.close(planned.trace);
+      for (const std::ostream* file : planned.csv_files) outputs.close(file);
+      continue;
+    }
+    RecordedRun& run = runs.back();
     write_run_files(planned, run, scenarios.size() > 1 ? name + ": " : "");
     if (!reported) run.timeline = {};
     done += weight(planned);

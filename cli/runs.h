@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/failures.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "models/reports/recorded_run.h"
@@ -17,8 +18,8 @@ std::vector<Option> with_run_options(std::vector<Option> first);
 Inputs read_inputs_to_run(const Arguments& arguments);
 
 // Plans every scenario and opens every file before the first run starts. Prints the warnings. Timelines are kept only
-// for --html.
+// for --html. A scenario that fails has no run.
 std::vector<RecordedRun> run_scenarios(const std::vector<Scenario>& scenarios, const Arguments& arguments,
-                                       Outputs& outputs);
+                                       Outputs& outputs, Failures& failures);
 
 }  // namespace cubesim

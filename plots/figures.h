@@ -1,6 +1,7 @@
 // Figures that several outputs derive from a result.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "models/reports/result.h"
@@ -8,6 +9,11 @@
 namespace cubesim {
 
 Microseconds path_time(const Result& result, Cause cause);
+
+// The mean stall of the kind of core that suffers most from address conflicts.
+inline double worst_conflict_stall(const Summary& summary) {
+  return std::max(summary["aic_address_conflict_stall_us"], summary["aiv_address_conflict_stall_us"]);
+}
 
 // Each tensor's part of address_conflict_stall_us, in the order of Result::tensors.
 std::vector<Microseconds> conflict_stall_by_tensor(const Result& result);

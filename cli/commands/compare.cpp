@@ -27,7 +27,8 @@ void compare_files(const Arguments& arguments) {
   std::ostream* json = outputs.open(arguments, kJsonOption.name);
   std::ostream* html = outputs.open(arguments, kHtmlOption.name);
 
-  const std::vector<RecordedRun> runs = run_scenarios(scenarios, arguments, outputs);
+  Failures none_to_spare;
+  const std::vector<RecordedRun> runs = run_scenarios(scenarios, arguments, outputs, none_to_spare);
   const std::vector<Result> results = results_of(runs);
   // With toggles, each scenario is its own baseline.
   const std::size_t per_table = results.size() / (toggles.empty() ? 1 : inputs.documents.size());

@@ -69,6 +69,14 @@ void run_sweep_command(const Arguments& arguments) {
 
   const std::optional<std::string> journaled = journaled_output(arguments);
   const Sweep sweep = sweep_with_progress(arguments, points, journaled);
+  if (!sweep.rows.empty() &&
+      std::ranges::none_of(sweep.rows, [](const SweepRow& row) { return row.run.summary.has_value(); })) {
+    outputs.terminal() << sweep_text(sweep, true);
+    if (journaled) remove_partial(*journaled);
+    const std::string& reason = sweep.rows.front().run.reason;
+    throw InputError(
+        {}, "", "no point of the sweep ran. The first: " + reason.substr(0, reason.find_last_not_of(".\n") + 1), "");
+  }
   if (csv != nullptr) write_sweep_csv(*csv, sweep);
   if (json != nullptr) write_sweep_json(*json, sweep);
   if (html != nullptr) *html << sweep_report(sweep, [&](const SweepRow& row) { return points.scenario(row.point); });

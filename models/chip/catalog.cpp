@@ -26,14 +26,16 @@ std::vector<std::string> builtin_stems(std::string_view folder) {
 std::string short_chip_name(std::string_view name) {
   constexpr std::string_view kFamily = "ascend";
   const std::string plain = folded(name);
-  return plain.starts_with(kFamily) ? plain.substr(kFamily.size()) : plain;
+  static constexpr auto kOtherNames = std::to_array<Synonym>({{"950pr9589", "950pr"}, {"950dt9581", "950dt"}, {"910c", "9109392"}});
+  return std::string(usual_name(std::string_view(plain).substr(plain.starts_with(kFamily) ? kFamily.size() : 0), kOtherNames));
 }
 
 Chip load_builtin_chip(const std::string& name) {
   const Node root = parse_builtin_file("chip/data/" + name);
   Field::Places places;
   const Field map(root, "", places);
-  Chip chip = architecture_chip(map.required("architecture", "a2").text());
+  // A part takes what nothing publishes for it, such as its HBM's rate, from the nearest chip with the same memory.
+  Chip chip = map["base"] ? load_builtin_chip(map["base"].text()) : architecture_chip(map["architecture"].text());
   chip.name = chip.base = name;
   read_parameters(map, chip.parameters);
   finish_chip(map, chip);
@@ -66,7 +68,11 @@ std::string chip_name_remedy(std::string_view unknown_name) {
   std::ranges::transform(names, short_names.begin(), short_chip_name);
   const auto nearest = nearest_spelling(short_chip_name(unknown_name), {short_names.begin(), short_names.end()});
   std::string choices = "built-in chips are " + listed({names.begin(), names.end()}, "and");
-  if (!nearest) return "The " + choices;
+  const std::string given = short_chip_name(unknown_name);
+  if (given.starts_with("310") || given.starts_with("910p") || given == "910" || given == "910a") {
+    return "The 310 family and the first 910 are not modelled, as their cores do not have separate cube and vector parts. The " + choices;
+  }
+  if (!nearest || given == "910b") return "The " + choices;
   return "Did you mean " + *std::ranges::find(names, *nearest, short_chip_name) + "? The " + choices;
 }
 

@@ -85,6 +85,8 @@ std::vector<ParameterSpec> hardware_specs() {
        "With a longer row stride, ND to NZ needs one copy for each row",
        {1, 1e+12},
        true},
+      {"has_bf16_bias", "1 if the bias table takes bf16", {0, 1}, true},
+      {"dequantises_to_any_float", "1 if Fixpipe writes integer sums as any float, 0 if only as fp16", {0, 1}, true},
       {"has_tile_loads", "1 if one LoadData moves a whole tile, 0 if one row of its fractals", {0, 1}, true},
       {"has_message_buffer",
        "1 if a core group has a buffer for KFC's messages, 0 if they go through GM",

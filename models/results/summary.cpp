@@ -106,13 +106,15 @@ void add_chip_figures(std::vector<Figure>& figures, const Chip& chip, const RunC
   figures.push_back({"cube_utilization_pct", 100 * quotient(cube / chip.aics, task.count)});
 }
 
-// The largest part of the critical path. Waiting for memory counts for the pipe that moves the most data.
+// The largest part of the critical path. Waiting for memory counts for the pipe that waited.
 std::string find_bound(const RunCounters& counters) {
   PerCause<Cycles> path = counters.critical_path;
-  const Cause mover = std::ranges::max(std::array{Cause::kMte2, Cause::kFixpipe, Cause::kMte3}, {},
-                                       [&](Cause cause) { return path[cause]; });
   for (const Cause wait : {Cause::kHbm, Cause::kL2, Cause::kAddressConflict}) {
-    path[mover] += std::exchange(path[wait], Cycles{});
+    const Cycles fixpipe = counters.critical_waits[Pipe::kFix][wait];
+    const Cycles mte3 = counters.critical_waits[Pipe::kMte3][wait];
+    path[Cause::kFixpipe] += fixpipe;
+    path[Cause::kMte3] += mte3;
+    path[Cause::kMte2] += std::exchange(path[wait], Cycles{}) - fixpipe - mte3;
   }
   path[Cause::kFlags] = {};
   return std::string(name_of(std::ranges::max(kCauses, {}, [&](Cause cause) { return path[cause]; })));
@@ -150,6 +152,11 @@ Summary summarize(const Chip& chip, const RunCounters& counters) {
   add_pipe_figures(figures, chip, counters.cores, CoreKind::kAiv);
   add_traffic_figures(figures, chip, counters, counters.cores);
   add_chip_figures(figures, chip, counters);
+  const auto stall = [](const CoreCounters& core) { return core.conflict_stall.count; };
+  figures.push_back(
+      {"aic_address_conflict_stall_us", in_microseconds(chip, mean_of(counters.cores, stall, CoreKind::kAic))});
+  figures.push_back(
+      {"aiv_address_conflict_stall_us", in_microseconds(chip, mean_of(counters.cores, stall, CoreKind::kAiv))});
   return {std::move(figures), find_bound(counters)};
 }
 

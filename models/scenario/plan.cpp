@@ -3,9 +3,20 @@
 #include <algorithm>
 
 #include "models/operators/family.h"
+#include <fmt/format.h>
+#include "models/chip/catalog.h"
 
 namespace cubesim {
 namespace {
+
+// L2's bandwidth is given for each AIC, which a user who takes cores away may not expect.
+void warn_of_scaled_l2(const Chip& chip, Findings& findings) {
+  constexpr const char* kRate = "l2_bytes_per_cycle_per_aic";
+  const std::optional<Chip> base = find_builtin_chip(chip.base);
+  if (!base || chip.aics == base->aics || chip.value(kRate) != base->value(kRate)) return;
+  findings.warn(fmt::format("chip.aics: L2's bandwidth follows the cores, so with {} AICs it is {:.0f}% of the {}'s. To keep it, set {} to {:.4g} and scale the rate of writes alike, or keep the chip and use fewer of its cores.",
+                            chip.aics, 100.0 * chip.aics / base->aics, base->name, kRate, chip.value(kRate) * base->aics / chip.aics));
+}
 
 void set_initial_l2(Scenario& scenario, Workload& workload, Findings& findings) {
   workload.warm_l2 = scenario.l2.warm;
@@ -28,6 +39,7 @@ Plan plan(const Scenario& scenario) {
   Plan planned{.scenario = scenario, .warnings = scenario.warnings};
   planned.warnings.insert(planned.warnings.end(), scenario.chip.warnings.begin(), scenario.chip.warnings.end());
   Findings findings(scenario.source, planned.warnings);
+  warn_of_scaled_l2(scenario.chip, findings);
   auto [resolved, workload] = scenario.workload->plan(scenario.chip, findings);
   planned.scenario.workload = std::move(resolved);
   planned.workload = std::move(workload);

@@ -10,6 +10,7 @@
 #include "plots/html/page.h"
 #include "plots/html/study_reports.h"
 #include "plots/text/explanation.h"
+#include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
 namespace cubesim {

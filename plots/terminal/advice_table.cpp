@@ -1,56 +1,55 @@
 #include "plots/terminal/advice_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
+#include <vector>
 
-#include "plots/text/grid.h"
+#include "plots/text/advice_text.h"
 #include "plots/text/safe_text.h"
 #include "plots/units_text.h"
 
 namespace cubesim {
 namespace {
 
-// Quoted for a shell where needed.
-std::string set_flag_text(const std::string& setting) {
-  return setting.find(' ') == std::string::npos ? "--set " + setting : "--set '" + setting + "'";
-}
+constexpr std::size_t kChangesShown = 6;
 
-bool is_doubtful(const Advice& advice, const ToggleTrial& trial) {
-  return trial.gain > 0 && trial.gain < advice.ratio_error;
-}
-
-Grid advice_grid(const Advice& advice) {
-  Grid grid{{{"Advice"}, {"time", Align::kRight}, {"gain", Align::kRight}, {""}, {"bound"}, {""}}};
-  const auto gain_of = [&](Microseconds time) { return change_text(1 - ratio(time, advice.duration)); };
-  grid.rows.push_back({"At the chip's peaks", to_text(advice.floor), gain_of(advice.floor), "", advice.floor_limit});
-  for (const ToggleTrial& trial : advice.trials) {
-    grid.rows.push_back({trial.meaning, to_text(trial.duration), change_text(trial.gain),
-                         is_doubtful(advice, trial) ? "?" : "", trial.bound, set_flag_text(trial.settings.front())});
-    for (std::size_t more = 1; more < trial.settings.size(); ++more) {
-      grid.rows.push_back({"", "", "", "", "", set_flag_text(trial.settings[more])});
-    }
-  }
-  return grid;
+std::string advice_row(double gain, bool is_a_tie, Microseconds time, const std::string& what) {
+  return terminal_safe(
+             fmt::format("  {:>7}{} {:>12}  {}", change_text(gain), is_a_tie ? '?' : ' ', to_text(time), what)) +
+         '\n';
 }
 
 }  // namespace
 
-std::string advice_text(const Advice& advice) {
+std::string advice_text(const Advice& advice, bool details) {
+  std::string text = fmt::format("  {:>7}  {:>12}  What to change\n", "gain", "time");
+  std::size_t shown = 0;
+  bool has_a_tie = false;
+  for (const ToggleTrial& trial : advice.trials) {
+    if (!details && (!shows_a_gain(trial) || shown == kChangesShown)) break;
+    const bool is_a_tie = trial.gain > 0 && trial.gain < advice.ratio_error;
+    text += advice_row(trial.gain, is_a_tie, trial.duration,
+                       fmt::format("{} (then bound by {})", trial.meaning, trial.bound));
+    text += fmt::format("{:27}{}\n", "", terminal_safe(pasteable_flags(trial.settings)));
+    has_a_tie |= is_a_tie;
+    ++shown;
+  }
+  text += advice_row(1 - ratio(advice.floor, advice.duration), false, advice.floor,
+                     fmt::format("Nothing can beat this: the {}'s peak", advice.floor_limit));
   std::string notes;
   if (advice.trials.empty()) {
-    notes = "No toggle applies to this scenario.";
-  } else if (advice.trials.front().gain <= 0) {
-    notes = "No toggle makes this kernel faster.";
-  } else if (std::ranges::any_of(advice.trials, [&](const ToggleTrial& trial) { return is_doubtful(advice, trial); })) {
-    notes = fmt::format("A gain marked ? is smaller than the model's mean error on ratios, {}.",
-                        percent_text(advice.ratio_error));
+    notes = "No change that cubesim tries applies to this scenario. ";
+  } else if (!shows_a_gain(advice.trials.front())) {
+    notes = "None of the changes makes this kernel faster. ";
   }
-  std::string text = terminal_grid(advice_grid(advice)) + (notes.empty() ? "" : wrapped(notes));
-  for (const InapplicableToggle& toggle : advice.inapplicable) {
+  if (has_a_tie)
+    notes += fmt::format("A gain marked ? is a tie: it is inside the model's noise of {}. ",
+                         percent_text(advice.ratio_error));
+  if (const std::size_t hidden = advice.trials.size() + advice.inapplicable.size() - shown; !details && hidden > 0)
+    notes += fmt::format("--details lists {} more that {} tried.", hidden, hidden == 1 ? "was" : "were");
+  if (!notes.empty()) text += '\n' + wrapped(notes);
+  for (const InapplicableToggle& toggle : details ? advice.inapplicable : std::vector<InapplicableToggle>{})
     text += wrapped(terminal_safe(fmt::format("Refused with {}: {}", toggle.settings.front(), toggle.reason)));
-  }
   return text;
 }
 

@@ -7,6 +7,7 @@
 
 namespace cubesim {
 
-std::string advice_text(const Advice& advice);
+// Without details, only the largest gains are shown.
+std::string advice_text(const Advice& advice, bool details = true);
 
 }  // namespace cubesim

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "plots/text/safe_text.h"
 #include "plots/text/table.h"
+#include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
 namespace cubesim {
@@ -29,6 +31,10 @@ std::string headroom_text(const HeadroomRanking& ranking, Microseconds profile_t
                           "\nAt most {} could be won, {} of the profile's {}: the launches times the gap to the floor\n"
                           "that the chip's peaks allow. Simulated is with cubesim's own choices and a cold L2.\n",
                           to_text(total), percent_text(ratio(total, profile_time)), to_text(profile_time));
+  for (const Headroom& row : ranking.rows) {
+    const std::string doubt = measurement_doubt(row.measured, row.simulated);
+    if (!doubt.empty()) text += wrapped(terminal_safe(row.name + ": " + doubt));
+  }
   if (ranking.unranked == 0) return text;
   return text + fmt::format("Not ranked: {} more, which take {} together. --top raises the number.\n", ranking.unranked,
                             to_text(ranking.unranked_time));

@@ -1,6 +1,6 @@
 #include "plots/terminal/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +10,7 @@
 #include "plots/text/safe_text.h"
 #include "plots/text/scenario_text.h"
 #include "plots/text/table.h"
+#include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
 namespace cubesim {
@@ -37,7 +38,7 @@ std::string duration_section(const Result& result) {
       line += fmt::format(" (measured on silicon: {})", to_text(Microseconds{silicon->second}));
     }
   }
-  return line + '\n' + wrapped(limit_sentence(result));
+  return line + '\n' + wrapped(terminal_safe(limit_sentence(result)));
 }
 
 std::string pipes_section(const Result& result) {
@@ -78,15 +79,39 @@ std::string traffic_section(const Result& result) {
 }
 
 std::string conflicts_phrase(const Result& result) {
-  const Microseconds mean{result.summary["address_conflict_stall_us"]};
-  if (mean.count == 0) return "none";
-  const std::vector<Microseconds> stalls = conflict_stall_by_tensor(result);
-  std::string parts;
-  for (std::size_t tensor = 0; tensor < stalls.size(); ++tensor) {
-    if (stalls[tensor].count < 0.005) continue;
-    parts += fmt::format("{}{} {:.2f}", parts.empty() ? " (" : ", ", result.tensors[tensor].name, stalls[tensor].count);
+  std::vector<std::string> kinds;
+  for (const CoreKind kind : {CoreKind::kAic, CoreKind::kAiv}) {
+    constexpr Microseconds kLeastShown{0.005};
+    const Microseconds mean{result.summary[fmt::format("{}_address_conflict_stall_us", name_of(kind))]};
+    if (mean < kLeastShown) continue;
+    std::vector<std::string> parts;
+    for (std::size_t tensor = 0; tensor < result.tensors.size(); ++tensor) {
+      Cycles total;
+      for (const CoreCounters& core : result.counters.cores) {
+        if (core.core.kind == kind) total += core.conflict_stall_by_tensor.at(tensor);
+      }
+      const Microseconds part = total / static_cast<double>(cores_used(result, kind)) / result.scenario.chip.clock;
+      if (part > kLeastShown) parts.push_back(fmt::format("{} {:.2f}", result.tensors[tensor].name, part.count));
+    }
+    kinds.push_back(fmt::format("{} per {}{}", to_text(mean), kind == CoreKind::kAic ? "AIC" : "AIV",
+                                parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", "))));
   }
-  return to_text(mean) + " per core" + parts + (parts.empty() ? "" : ")");
+  return kinds.empty() ? "none" : fmt::format("{}", fmt::join(kinds, "; "));
+}
+
+// The busiest first.
+std::string pipes_phrase(const Result& result, CoreKind kind) {
+  std::vector<Figure> ratios;
+  std::ranges::copy_if(result.summary.figures, std::back_inserter(ratios), [&](const Figure& figure) {
+    return figure.key.starts_with(name_of(kind)) && figure.key.ends_with("_ratio");
+  });
+  std::ranges::stable_sort(ratios, std::greater{}, &Figure::value);
+  std::vector<std::string> pipes;
+  for (const auto& [key, value, whole] : ratios) {
+    const std::size_t start = key.find('_') + 1;
+    pipes.push_back(fmt::format("{} {:.0f}%", key.substr(start, key.rfind('_') - start), 100 * value));
+  }
+  return fmt::format("{}", fmt::join(pipes, ", "));
 }
 
 std::string rates_section(const Result& result) {
@@ -122,6 +147,31 @@ std::string critical_path_section(const Result& result) {
 }
 
 }  // namespace
+
+std::string brief_text(const Result& result) {
+  const Summary& summary = result.summary;
+  const std::vector<Fact> facts = scenario_facts(result);
+  Table about({{""}, {""}});
+  for (const Fact& fact : std::span(facts).first(2)) about.add_row({fact.label, fact.value});
+  if (const std::string label = result.scenario.workload->label(); !label.empty()) {
+    about.add_row({"kernel", label});
+  } else {
+    for (const Fact& fact : std::span(facts).subspan(2)) about.add_row({fact.label, fact.value});
+  }
+  Table figures({{""}, {""}});
+  if (uses(result, CoreKind::kAic)) figures.add_row({"AIC pipes busy", pipes_phrase(result, CoreKind::kAic)});
+  if (uses(result, CoreKind::kAiv)) figures.add_row({"AIV pipes busy", pipes_phrase(result, CoreKind::kAiv)});
+  const auto usage = [&](const char* name, const char* key) {
+    return std::pair{summary[key] > 0, fmt::format("{} {:.0f}%", name, summary[key])};
+  };
+  figures.add_row({"Bandwidth used", phrases({usage("GM to L1", "gm_to_l1_bw_usage_pct"),
+                                              usage("L2", "l2_bw_usage_pct"),
+                                              {true, usage("HBM", "hbm_bw_usage_pct").second}}) +
+                                         fmt::format("; L2 hit rate {:.0f}%", 100 * summary["l2_hit_rate"])});
+  figures.add_row({"Conflict stalls", conflicts_phrase(result)});
+  return fmt::format("{}\n{}\n{}\n{}", terminal_safe(result.scenario.name), about.text(kSummaryIndent),
+                     duration_section(result), figures.text(kSummaryIndent));
+}
 
 std::string summary_text(const Result& result) {
   return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", terminal_safe(result.scenario.name), facts_section(result),

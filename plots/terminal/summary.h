@@ -7,6 +7,7 @@
 
 namespace cubesim {
 
-std::string summary_text(const Result& result);
+std::string brief_text(const Result& result);
+std::string summary_text(const Result& result);  // For --details.
 
 }  // namespace cubesim

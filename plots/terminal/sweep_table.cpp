@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "plots/figures.h"
 #include "plots/text/grid.h"
 #include "plots/text/safe_text.h"
 #include "plots/units_text.h"
@@ -21,11 +22,10 @@ struct SweepColumn {
   std::string_view key;
 };
 
-constexpr std::array<SweepColumn, 5> kSweepColumns{{{"time", "task_duration_us"},
+constexpr std::array<SweepColumn, 4> kSweepColumns{{{"time", "task_duration_us"},
                                                     {"cube", "cube_utilization_pct"},
                                                     {"HBM", "hbm_bw_usage_pct"},
-                                                    {"L2 hits", "l2_hit_rate"},
-                                                    {"conflicts", "address_conflict_stall_us"}}};
+                                                    {"L2 hits", "l2_hit_rate"}}};
 
 Grid sweep_grid(const Sweep& sweep, const std::vector<const SweepRow*>& rows) {
   const bool named =
@@ -34,7 +34,7 @@ Grid sweep_grid(const Sweep& sweep, const std::vector<const SweepRow*>& rows) {
   if (named) grid.columns.push_back({"scenario"});
   for (const SweepAxis& axis : sweep.axes) grid.columns.push_back({axis.key, Align::kRight});
   for (const SweepColumn& column : kSweepColumns) grid.columns.push_back({column.title, Align::kRight});
-  grid.columns.push_back({"bound"});
+  grid.columns.insert(grid.columns.end(), {{"conflicts", Align::kRight}, {"bound"}});
   for (const SweepRow* row : rows) {
     std::vector<std::string>& cells = grid.rows.emplace_back(1, std::to_string(row->point));
     if (named) cells.push_back(row->name);
@@ -43,6 +43,7 @@ Grid sweep_grid(const Sweep& sweep, const std::vector<const SweepRow*>& rows) {
     for (const SweepColumn& column : kSweepColumns) {
       cells.push_back(summary ? to_text(Figure{column.key, (*summary)[column.key]}) : "-");
     }
+    cells.push_back(summary ? to_text(Microseconds{worst_conflict_stall(*summary)}) : "-");
     cells.push_back(summary ? summary->bound : row->run.reason);
   }
   return grid;

@@ -6,42 +6,11 @@
 #include <cmath>
 
 #include "plots/figures.h"
+#include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
 namespace cubesim {
 namespace {
-
-std::string path_share(const Result& result, Microseconds time) {
-  return fmt::format("{:.0f}%", 100 * ratio(time, result.duration()));
-}
-
-Cause bound_of(const Result& result) {
-  const auto* found = std::ranges::find(kCauses, result.summary.bound, [](Cause cause) { return name_of(cause); });
-  return found == kCauses.end() ? Cause::kLaunch : *found;
-}
-
-bool moves_gm_data(Cause cause) { return cause == Cause::kMte2 || cause == Cause::kFixpipe || cause == Cause::kMte3; }
-
-std::string memory_detail(const Result& result, Cause largest) {
-  switch (largest) {
-    case Cause::kHbm:
-      return fmt::format("waiting for HBM, which runs at {:.0f}% of its peak", result.summary["hbm_bw_usage_pct"]);
-    case Cause::kL2:
-      return fmt::format("waiting for L2, which runs at {:.0f}% of its peak", result.summary["l2_bw_usage_pct"]);
-    case Cause::kAddressConflict:
-      return "waiting for addresses that another core is fetching or using";
-    default:
-      return "the core's own port";
-  }
-}
-
-std::string memory_limit(const Result& result, Cause mover) {
-  Microseconds total;
-  for (const Cause part : {mover, Cause::kHbm, Cause::kL2, Cause::kAddressConflict}) total += path_time(result, part);
-  return fmt::format("Bound by memory ({}): {} GM takes {} of the time, and the largest part of that is {}.",
-                     name_of(mover), mover == Cause::kMte2 ? "loading from" : "storing to", path_share(result, total),
-                     memory_detail(result, limiting_cause(result)));
-}
 
 // A part that moves against the whole is named too when it takes back much of the change.
 std::string path_change(const Result& baseline, const Result& other, Cause cause) {
@@ -122,13 +91,6 @@ std::string_view mechanism_of(Cause cause) {
   return kMechanisms[cause];
 }
 
-Cause limiting_cause(const Result& result) {
-  const Cause bound = bound_of(result);
-  if (!moves_gm_data(bound)) return bound;
-  return std::ranges::max(std::array{bound, Cause::kHbm, Cause::kL2, Cause::kAddressConflict}, {},
-                          [&](Cause part) { return path_time(result, part); });
-}
-
 std::optional<Cause> cause_of_difference(const Result& baseline, const Result& other) {
   const double gain = gain_over(baseline, other);
   if (change_text(gain) == change_text(0)) return std::nullopt;
@@ -136,25 +98,7 @@ std::optional<Cause> cause_of_difference(const Result& baseline, const Result& o
   const Cause largest = std::ranges::max(kCauses, {}, moved);
   // A stalled pipe drags its own port time onto the critical path, so a stall that moves with it is the deeper cause.
   const Cause stall = std::ranges::max(std::array{Cause::kHbm, Cause::kL2, Cause::kAddressConflict}, {}, moved);
-  return moves_gm_data(largest) && moved(stall) > moved(largest) / 2 ? stall : largest;
-}
-
-std::string limit_sentence(const Result& result) {
-  const Cause bound = bound_of(result);
-  if (moves_gm_data(bound)) return memory_limit(result, bound);
-  const std::string share = path_share(result, path_time(result, bound));
-  switch (bound) {
-    case Cause::kMac:
-      return fmt::format(
-          "Bound by the cube (mac): multiplying takes {} of the time, and the chip reaches {:.0f}% of "
-          "its peak arithmetic.",
-          share, result.summary["cube_utilization_pct"]);
-    case Cause::kLaunch:
-      return fmt::format(
-          "Bound by the launch: the kernel is so short that starting and ending it takes {} of the time.", share);
-    default:
-      return fmt::format("Bound by {}: {} takes {} of the time.", name_of(bound), meaning_of(bound), share);
-  }
+  return mover_of(largest) && moved(stall) > moved(largest) / 2 ? stall : largest;
 }
 
 std::string difference_sentences(const Result& baseline, const Result& other, std::string_view name,

@@ -14,13 +14,8 @@ std::string_view meaning_of(Cause cause);  // "waiting for HBM"
 // How the cause comes about and what shortens it, for a reader who does not know the chip.
 std::string_view mechanism_of(Cause cause);
 
-// The largest part of the critical path among those that count for the summary's `bound`.
-Cause limiting_cause(const Result& result);
 // The part of the critical path that moved furthest in the direction of the whole. Empty when the times are the same.
 std::optional<Cause> cause_of_difference(const Result& baseline, const Result& other);
-
-// One sentence on what limits the kernel.
-std::string limit_sentence(const Result& result);
 
 // How much faster or slower `other`, called `name`, is, and where on the critical path the difference lies.
 // A difference below `model_error`, a share, is marked as one not to rely on.

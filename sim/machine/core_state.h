@@ -21,6 +21,7 @@ struct Fabric {
   Memory& memory;
   Interconnect& interconnect;
   PathGraph& path;
+  std::vector<PerPipe<PerWait<Cycles>>>& waits;  // By tensor.
   Observer* observer = nullptr;
 };
 

@@ -17,7 +17,7 @@ class Task {
         options_(options),
         timing_(timing),
         interconnect_(workload, engine_),
-        fabric_{chip, timing_, workload, placed, engine_, memory, interconnect_, path_, options.observer} {
+        fabric_{chip, timing_, workload, placed, engine_, memory, interconnect_, path_, waits_, options.observer} {
     memory.restart(options.observer);
     for (const CoreProgram& program : workload.programs) {
       cores_.emplace_back(fabric_, static_cast<int>(cores_.size()), program.core, fold_path_);
@@ -38,7 +38,8 @@ class Task {
       end = later(end, core.now());
     }
     counters.task_duration = end.time;
-    counters.critical_path = path_.path_to(end);
+    counters.waits_by_tensor = waits_;
+    path_.account(end, counters);
     return counters;
   }
 
@@ -66,6 +67,7 @@ class Task {
   Engine engine_;
   PathGraph path_;
   Interconnect interconnect_;
+  std::vector<PerPipe<PerWait<Cycles>>> waits_{workload_.tensors.size()};
   Fabric fabric_;
   std::function<void()> fold_path_ = [this] { fold_path(); };
   std::deque<ScalarUnit> cores_;

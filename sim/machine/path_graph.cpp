@@ -57,9 +57,9 @@ void PathGraph::fold(const std::function<void(const MomentVisitor&)>& visit_live
 
   // The list is made of unbroken stretches, each of which starts from a folded vertex or from a kept one.
   std::vector<Moment> kept;
-  std::vector<PerCause<Cycles>> totals;
+  std::vector<PathTotals> totals;
   std::vector<std::uint32_t> new_number(vertices_.size());
-  PerCause<Cycles> total{};
+  PathTotals total{};
   std::uint32_t previous = 0;
   for (const std::uint32_t number : order) {
     const Moment& stretch = vertices_[number];
@@ -86,11 +86,17 @@ void PathGraph::fold(const std::function<void(const MomentVisitor&)>& visit_live
   fold_at_ = std::max(kSmallestFold, 12 * live);
 }
 
-PerCause<Cycles> PathGraph::path_to(Moment end) {
+void PathGraph::account(Moment end, RunCounters& counters) {
   fold([&](const MomentVisitor& visit) { visit(end); });
-  PerCause<Cycles> path = folded_[end.vertex()];
+  PathTotals path = folded_[end.vertex()];
   path[end.cause()] += end.time - vertices_[end.vertex()].time;
-  return path;
+  std::copy_n(path.begin(), kCauses.size(), counters.critical_path.begin());
+  for (const Cause wait : kMemoryCauses) {
+    for (const Pipe pipe : {Pipe::kMte2, Pipe::kFix, Pipe::kMte3}) {
+      counters.critical_waits[pipe][wait] = path[suffered_by(pipe, wait)];
+      if (pipe != Pipe::kMte2) counters.critical_path[wait] += path[suffered_by(pipe, wait)];
+    }
+  }
 }
 
 }  // namespace cubesim

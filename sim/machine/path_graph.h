@@ -9,6 +9,16 @@
 
 namespace cubesim {
 
+// Besides the causes, the path tells apart the waits for memory that FIX and MTE3 suffer. The plain ones are MTE2's.
+inline constexpr std::array kMemoryCauses{Cause::kHbm, Cause::kL2, Cause::kAddressConflict};
+using PathTotals = EnumArray<Cause, Cycles, kCauses.size() + 2 * kMemoryCauses.size()>;
+
+constexpr Cause suffered_by(Pipe pipe, Cause wait) {
+  if (pipe == Pipe::kMte2) return wait;
+  const std::size_t first = kCauses.size() + (pipe == Pipe::kFix ? 0 : kMemoryCauses.size());
+  return static_cast<Cause>(first + static_cast<std::size_t>(wait) - static_cast<std::size_t>(Cause::kHbm));
+}
+
 // A time together with the chain of events that led to it: the chain up to vertex(), and then cause() until `time`.
 class Moment {
  public:
@@ -66,13 +76,14 @@ class PathGraph {
   [[nodiscard]] bool is_due_to_fold() const { return vertices_.size() > fold_at_; }
   // `visit_live` must show it every moment that will be used again.
   void fold(const std::function<void(const MomentVisitor&)>& visit_live);
-  PerCause<Cycles> path_to(Moment end);
+  // Fills in the critical path and its waits.
+  void account(Moment end, RunCounters& counters);
 
  private:
   static constexpr std::size_t kSmallestFold = 1 << 11;
 
-  std::vector<Moment> vertices_{1};          // Each is the moment at which its stretch ended.
-  std::vector<PerCause<Cycles>> folded_{1};  // The first vertices have no edge, and stand for these totals.
+  std::vector<Moment> vertices_{1};    // Each is the moment at which its stretch ended.
+  std::vector<PathTotals> folded_{1};  // The first vertices have no edge, and stand for these totals.
   std::size_t fold_at_ = kSmallestFold;
 };
 

@@ -15,6 +15,17 @@ PipeTiming pipe_timing(const MachineTiming& timing, Pipe pipe) {
   return pipe == Pipe::kVector ? timing.vector : timing.mte1;
 }
 
+// `felt` is the part of the stalls that the pipe's own timing left showing.
+void add_waits(PerWait<Cycles>& waits, const MemoryStalls& stalls, const MemoryStalls& felt) {
+  waits[Wait::kAddressConflict] += felt.address_conflict;
+  const double share = ratio(felt.hbm + felt.l2, stalls.hbm + stalls.l2);
+  waits[Wait::kHbmBandwidth] += stalls.hbm_bandwidth * share;
+  waits[Wait::kL2Bandwidth] += stalls.l2_bandwidth * share;
+  waits[Wait::kLatency] += stalls.latency * share;
+  waits[Wait::kMisalignedRows] += stalls.misaligned * share;
+  waits[Wait::kUnevenBanks] += stalls.uneven_banks * share;
+}
+
 bool moves_data(const PipeOp& op) {
   return op.code.kind == Opcode::Kind::kTransfer || op.code.kind == Opcode::Kind::kMessage;
 }
@@ -204,7 +215,7 @@ void PipeUnit::retire_transfer(const PipeOp& op, const FinishedTransfer& transfe
   const Cycles end_time = std::max({end.time, transfer.end, flight.earliest_end + fabric_.timing.memory.hit_latency});
   const auto add_stall = [&](Cycles stall, Cause cause) {
     stall = std::min(stall, end_time - end.time);
-    if (stall > Cycles{}) end = path.extend(end, stall, is_message ? own : cause);
+    if (stall > Cycles{}) end = path.extend(end, stall, is_message ? own : suffered_by(pipe_, cause));
     return stall;
   };
   const MemoryStalls stalls{.hbm = add_stall(transfer.stalls.hbm, Cause::kHbm),
@@ -215,6 +226,7 @@ void PipeUnit::retire_transfer(const PipeOp& op, const FinishedTransfer& transfe
 
   if (writes_l1()) core_.l1.end_write(end_time);
   core_.counters.busy[pipe_] += end_time - busy_from;
+  add_waits(fabric_.waits[flight.tensor][pipe_], transfer.stalls, stalls);
   core_.counters.conflict_stall += stalls.address_conflict;
   core_.counters.conflict_stall_by_tensor[flight.tensor] += stalls.address_conflict;
   if (op.code.unit_flag == UnitFlag::kRelease) core_.drained_tiles.push(free_);

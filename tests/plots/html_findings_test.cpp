@@ -7,6 +7,7 @@
 #include "plots/html/run_report.h"
 #include "plots/html/study_reports.h"
 #include "plots/text/explanation.h"
+#include "plots/text/verdict.h"
 #include "tests/support/recorded_runs.h"
 
 namespace cubesim {
@@ -72,6 +73,8 @@ TEST(CriticalPathChart, ItsFirstRowIsTheVerdictWhateverTheBound) {
     if (cause == Cause::kFlags) continue;  // Never the bound.
     Result result = round_result();
     result.counters.critical_path[cause] += {150'000};
+    result.counters.critical_waits[Pipe::kMte2][cause] += {150'000};
+    result.counters.waits_by_tensor[0][Pipe::kMte2][Wait::kLatency] = {1};
     result.counters.task_duration += {150'000};
     const RecordedRun run{summarized(result)};
     const std::string row = bar_texts(chart_of_one(html::critical_path_chart, run)).at(0);

@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 
+#include "models/scenario/document.h"
 #include "plots/terminal/comparison.h"
 #include "plots/terminal/summary.h"
 #include "plots/text/explanation.h"
 #include "plots/text/scenario_text.h"
+#include "sim/simulate.h"
 #include "tests/support/recorded_runs.h"
 
 namespace cubesim {
@@ -30,9 +32,28 @@ TEST(SummaryText, ShowsTheProfilersFigures) {
   EXPECT_THAT(text, ContainsRegex("aic_mte2 +60.00 us +0.750"));
   EXPECT_THAT(text, ContainsRegex("GM to L1 +16.00 MiB +168 +37.0%"));  // 8 MiB in 80 us is 97.7 of 264 GiB/s.
   EXPECT_THAT(text, ContainsRegex("L2 hit rate +75.0%"));
-  EXPECT_THAT(text, HasSubstr("8.00 us per core (a 2.00, b 6.00)"));
+  EXPECT_THAT(text, HasSubstr("8.00 us per AIC (a 2.00, b 6.00)"));
   EXPECT_THAT(text, ContainsRegex("address_conflict +40.00 us +40.0%"));
   EXPECT_THAT(text, Not(HasSubstr("aiv")));
+}
+
+TEST(BriefText, HasTheTimeTheVerdictThePipesTheBandwidthAndTheStallsInAFewLines) {
+  const std::string text =
+      brief_text(simulate(parse_scenario("chip: 910B1\nmatmul: {m: 512, n: 512, k: 512}\nschedule: {mode: kfc}")));
+  EXPECT_THAT(
+      text,
+      ContainsRegex("Task duration: .*Bound by .*AIC pipes busy .*AIV pipes busy .*Bandwidth used .*Conflict stalls"));
+  EXPECT_LE(std::ranges::count(text, '\n'), 15);
+}
+
+TEST(SummaryText, ConflictStallsAreAMeanOverOneKindOfCore) {
+  Result result = round_result();
+  result.counters.cores.push_back(
+      {.core = {CoreKind::kAiv}, .gm_written = 128_B, .conflict_stall_by_tensor = {{}, {}}});
+  result = summarized(result);
+  EXPECT_DOUBLE_EQ(result.summary["aic_address_conflict_stall_us"], 8);
+  EXPECT_DOUBLE_EQ(result.summary["aiv_address_conflict_stall_us"], 0);
+  EXPECT_THAT(summary_text(result), HasSubstr("8.00 us per AIC (a 2.00, b 6.00)\n"));
 }
 
 TEST(SummaryText, ANameCannotSteerTheTerminal) {
@@ -40,12 +61,6 @@ TEST(SummaryText, ANameCannotSteerTheTerminal) {
   result.scenario.name = result.scenario.chip.name = result.tensors[0].name = "\x1b[31m\xff";
   EXPECT_THAT(summary_text(result), Not(HasSubstr("\x1b")));
   EXPECT_THAT(comparison_text(std::vector{result, result}), Not(HasSubstr("\x1b")));
-}
-
-TEST(LimitSentence, NamesTheLargestPartOfWhatBoundsTheRun) {
-  EXPECT_THAT(limit_sentence(round_result()), ContainsRegex("^Bound by memory .mte2.* 70% .*another core"));
-  EXPECT_THAT(limit_sentence(round_result_less({{Cause::kAddressConflict, 40'000}})), HasSubstr("own port"));
-  EXPECT_THAT(limit_sentence(round_result_less({{Cause::kMac, -100'000}})), ContainsRegex("^Bound by the cube.* 55% "));
 }
 
 TEST(ComparisonText, ShowsTheGainAndOnlyTheFiguresThatChanged) {

@@ -50,6 +50,9 @@ Result round_result() {
   result.counters.critical_path[Cause::kMac] = {10'000};
   result.counters.critical_path[Cause::kMte2] = {30'000};
   result.counters.critical_path[Cause::kAddressConflict] = {40'000};
+  result.counters.critical_waits[Pipe::kMte2][Cause::kAddressConflict] = {40'000};
+  result.counters.waits_by_tensor.resize(2);
+  result.counters.waits_by_tensor[1][Pipe::kMte2][Wait::kAddressConflict] = {12'000};
   return summarized(result);
 }
 

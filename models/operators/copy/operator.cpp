@@ -56,6 +56,7 @@ std::vector<Change> CopyOperator::changes_worth_trying(const Platform& /*chip*/)
   return those_that_hold<Change>(
       {{spec().sharing == Sharing::kSameOrder, {"Start each core elsewhere", {"copy.sharing=rotated"}}},
        {spec().bypasses_l2, {"Read through L2", {"copy.tensor.l2=normal"}}},
+       {true, {"Use all the cores", {"copy.cores=null"}}},
        {!spec().bypasses_l2, {"Bypass L2", {"copy.tensor.l2=bypass"}}}});
 }
 

@@ -1,7 +1,10 @@
 // The changes that are worth trying on a Matmul. The plan still has to accept each.
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "models/operators/matmul/operator.h"
+#include "models/operators/matmul/templates.h"
 
 namespace cubesim {
 namespace {
@@ -10,15 +13,71 @@ void offer_changes(std::vector<Change>& changes, std::initializer_list<std::pair
   changes = those_that_hold(candidates, std::move(changes));
 }
 
+// The keys that suit one template seldom suit another, so they are chosen anew.
+void offer_other_templates(std::vector<Change>& changes, const Schedule& schedule) {
+  for (const Template& kind : templates()) {
+    const bool is_other = kind.name != schedule.template_name && (kind.is_library || schedule.mode == Mode::kCubeOnly);
+    if (!is_other || kind.name == "library") continue;
+    Change change{fmt::format("Use the {} template", kind.name), {fmt::format("schedule.template={}", kind.name)}};
+    changes.push_back(change);
+    change.meaning += " with its own buffering";
+    for (const char* key :
+         {"step_m", "step_n", "step_ka", "step_kb", "depth_a1", "depth_b1", "db_l0a", "db_l0b", "db_l0c"})
+      change.settings.push_back(fmt::format("tiling.{}=null", key));
+    change.settings.insert(change.settings.end(), {"schedule.swizzle=null", "schedule.preload=null"});
+    if (kind.staging == Staging::kPairedChunks) change.settings.emplace_back("tiling.single_core=null");
+    changes.push_back(change);
+  }
+}
+
+void offer_tiling_changes(std::vector<Change>& changes, const MatmulSpec& matmul, const Chip& chip) {
+  const Tiling& tiling = matmul.tiling;
+  const auto cores = [](const char* meaning, std::int64_t count) {
+    return Change{fmt::format("{} {} cores", meaning, count),
+                  {fmt::format("tiling.cores={}", count), "tiling.single_core=null"}};
+  };
+  const std::int64_t used = tiling.cores.value_or(chip.aics);
+  offer_changes(changes,
+                {{tiling.db_l0a == 1 || tiling.db_l0b == 1,
+                  {"Double-buffer L0A and L0B", {"tiling.db_l0a=2", "tiling.db_l0b=2"}}},
+                 {tiling.db_l0c == 1 && matmul.schedule.unit_flag == false, {"Double-buffer L0C", {"tiling.db_l0c=2"}}},
+                 {true,
+                  {"Fill L1 with double buffers",
+                   {"tiling.step_ka=null", "tiling.step_kb=null", "tiling.depth_a1=null", "tiling.depth_b1=null"}}},
+                 {used < chip.aics, cores("Use all", chip.aics)},
+                 {used > 3, cores("Use only", used / 2)},
+                 {true, {"Let cubesim choose the tiling", {"tiling=null"}}}});
+}
+
+// Rows are best whole lines apart, but not a large power of two of them.
+void offer_pitch(std::vector<Change>& changes, const char* name, const char* title, const Operand& operand,
+                 std::int64_t row) {
+  constexpr std::int64_t kLinesOfAnUnluckyPitch = 8;
+  const std::int64_t line = (512_B).count / size_of(operand.dtype).count;
+  std::int64_t lines = ceil_div(row, line);
+  if (lines % kLinesOfAnUnluckyPitch == 0) ++lines;
+  offer_changes(changes,
+                {{operand.format == Format::kNd && 2 * row > line && lines * line != operand.pitch.value_or(row),
+                  {fmt::format("Pad the rows of {} to {}", title, lines * line),
+                   {fmt::format("matmul.{}.pitch={}", name, lines * line)}}}});
+}
+
+void offer_layout_changes(std::vector<Change>& changes, const MatmulSpec& matmul) {
+  const auto [m, n, k] = matmul.shape;
+  offer_changes(changes, {{matmul.b.format == Format::kNd,
+                           {"Store B as NZ beforehand", {"matmul.b.format=nz", "matmul.b.pitch=null"}}}});
+  offer_pitch(changes, "a", "A", matmul.a, matmul.a.transpose ? m : k);
+  offer_pitch(changes, "b", "B", matmul.b, matmul.b.transpose ? k : n);
+  offer_pitch(changes, "c", "C", matmul.c, n);
+}
+
 void offer_template_changes(std::vector<Change>& changes, const Schedule& schedule) {
   const std::string name = schedule.template_name.value_or("");
   const bool matmul_api = name == "norm" || name == "mdl";
   const bool unit_flag = schedule.unit_flag.value_or(false);
   offer_changes(
       changes,
-      {{name == "norm", {"Use the MDL template", {"schedule.template=mdl"}}},
-       {name == "mdl", {"Use the Norm template", {"schedule.template=norm"}}},
-       {matmul_api && !schedule.constant_tiling, {"Make the tiling constant", {"schedule.constant_tiling=true"}}},
+      {{matmul_api && !schedule.constant_tiling, {"Make the tiling constant", {"schedule.constant_tiling=true"}}},
        {!unit_flag, {"Overlap Mmad and Fixpipe", {"schedule.unit_flag=true"}}},
        {name == "mdl" && schedule.preload != Preload::kM, {"Preload along M", {"schedule.preload=m"}}},
        {name == "mdl" && schedule.preload != Preload::kN, {"Preload along N", {"schedule.preload=n"}}},
@@ -61,12 +120,14 @@ void offer_mode_changes(std::vector<Change>& changes, const Schedule& schedule) 
 
 }  // namespace
 
-std::vector<Change> MatmulOperator::changes_worth_trying(const Platform& /*chip*/) const {
+std::vector<Change> MatmulOperator::changes_worth_trying(const Platform& chip) const {
   std::vector<Change> changes;
   offer_order_changes(changes, spec());
   offer_template_changes(changes, spec().schedule);
   offer_mode_changes(changes, spec().schedule);
-  offer_changes(changes, {{spec().b.format == Format::kNd, {"Store B as NZ beforehand", {"matmul.b.format=nz"}}}});
+  offer_other_templates(changes, spec().schedule);
+  offer_tiling_changes(changes, spec(), chip);
+  offer_layout_changes(changes, spec());
   return changes;
 }
 

@@ -3,6 +3,7 @@
 #include "models/blocks/capacity.h"
 #include "models/input/spelling.h"
 #include "models/operators/matmul/rules.h"
+#include "models/operators/operator.h"
 
 namespace cubesim {
 namespace {
@@ -33,6 +34,25 @@ void check_operand_types(const MatmulSpec& spec, const Chip& chip, const Finding
                     fmt::format("a product of {} cannot start from a bias of {}", name_of(dtype), name_of(*spec.bias)),
                     sums_integers ? "Use int32" : "Use fp32");
   }
+}
+
+// Release 0.1 ran these, so they are no errors.
+void warn_of_lacking_types(const MatmulSpec& spec, const Chip& chip, Findings& findings) {
+  using enum DType;
+  const auto check = [&](const char* key, DType given, const std::vector<DType>& types, const std::string& role) {
+    if (std::ranges::count(types, given == kHf32 ? kFp32 : given) > 0) return;
+    Names names;
+    for (const DType type : types) names.push_back(name_of(type));
+    findings.warn(fmt::format("{}: the {} has no {} {}; it has {}. The time is for a kernel that it could not run.", key, chip.name, name_of(given), role, listed(names, "and")));
+  };
+  const bool integers = spec.a.dtype == kInt8;
+  const bool floats = !integers || chip.value("dequantises_to_any_float") != 0;
+  const bool fp8 = floats && chip.cube_k_per_cycle[kFp8] > 0;
+  check("matmul.c.dtype", spec.c.dtype,
+        those_that_hold<DType>({{integers, kInt32}, {floats, kFp32}, {true, kFp16}, {floats, kBf16}, {true, kInt8}, {fp8, kFp8}, {fp8, kHif8}}),
+        fmt::format("result for a product of {}", name_of(spec.a.dtype)));
+  if (spec.bias && !integers)
+    check("matmul.bias", *spec.bias, those_that_hold<DType>({{true, kFp32}, {true, kFp16}, {chip.value("has_bf16_bias") != 0, kBf16}}), "bias");
 }
 
 void check_pitch(const std::string& key, const Operand& operand, std::int64_t row, const Findings& findings) {
@@ -76,6 +96,7 @@ TilingProblem tiling_problem(const MatmulSpec& spec, const Chip& chip) {
 
 void check_operands(const MatmulSpec& spec, const Chip& chip, Findings& findings) {
   check_operand_types(spec, chip, findings);
+  warn_of_lacking_types(spec, chip, findings);
   // In floating point and before anything else, so that no later product of sizes can overflow.
   const auto bytes = [&](const Operand& operand, std::int64_t rows, std::int64_t cols) {
     return static_cast<double>(spec.batch) * static_cast<double>(rows) *

@@ -5,31 +5,33 @@
 #include "plots/figures.h"
 #include "plots/html/charts/run_charts.h"
 #include "plots/text/explanation.h"
+#include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
 namespace cubesim::html {
 namespace {
 
-std::vector<Cause> largest_first(const Result& result, std::vector<Cause> causes) {
-  std::erase_if(causes, [&](Cause cause) { return path_time(result, cause).count <= 0; });
-  std::ranges::stable_sort(causes, std::greater{}, [&](Cause cause) { return path_time(result, cause); });
+using PathParts = PerCause<Cycles>;
+
+std::vector<Cause> largest_first(const PathParts& parts) {
+  std::vector<Cause> causes(kCauses.begin(), kCauses.end());
+  std::erase_if(causes, [&](Cause cause) { return parts[cause].count <= 0; });
+  std::ranges::stable_sort(causes, std::greater{}, [&](Cause cause) { return parts[cause]; });
   return causes;
 }
 
-// What the verdict counts as one when a pipe that moves data is the bound: that pipe, and then the waits for memory.
-std::vector<Cause> causes_of_transfers(const Result& result) {
-  for (const Cause mover : {Cause::kMte2, Cause::kFixpipe, Cause::kMte3}) {
-    if (name_of(mover) == result.summary.bound) return {mover, Cause::kHbm, Cause::kL2, Cause::kAddressConflict};
-  }
-  return {};
+PathParts only(Cause cause, const PathParts& parts) {
+  PathParts one{};
+  one[cause] = parts[cause];
+  return one;
 }
 
-Bar path_bar(const Result& result, std::string label, const std::vector<Cause>& causes) {
-  Bar bar{std::move(label), std::vector<double>(kCauses.size())};
+Bar path_bar(const Result& result, std::string_view label, const PathParts& parts) {
+  Bar bar{std::string(label)};
   Microseconds total;
-  for (const Cause cause : causes) {
-    bar.values[static_cast<std::size_t>(cause)] = rounded(path_time(result, cause).count);
-    total += path_time(result, cause);
+  for (const Cycles part : parts) {
+    bar.values.push_back(rounded((part / result.scenario.chip.clock).count));
+    total += part / result.scenario.chip.clock;
   }
   bar.note = fmt::format("{:.0f}%, {}", 100 * ratio(total, result.duration()), to_text(total));
   return bar;
@@ -38,22 +40,24 @@ Bar path_bar(const Result& result, std::string label, const std::vector<Cause>& 
 // A row for each cause. The verdict's sum stands above its parts, so that both figures can be seen to agree.
 void add_causes_of_one_run(BarsPlot& plot, const Result& result) {
   constexpr double kSmallestShareNamed = 0.005;
-  const std::vector<Cause> transfers = causes_of_transfers(result);
-  if (!transfers.empty()) plot.rows.push_back(path_bar(result, std::string(meaning_of(transfers.front())), transfers));
-  for (const Cause cause : largest_first(result, transfers)) {
-    const std::string_view part = cause == transfers.front() ? "the core's own port" : meaning_of(cause);
-    plot.rows.emplace_back(path_bar(result, std::string(part), {cause})).is_detail = true;
-  }
-  std::vector<Cause> small;
-  for (const Cause cause : largest_first(result, {kCauses.begin(), kCauses.end()})) {
-    if (std::ranges::count(transfers, cause) > 0) continue;
-    if (ratio(path_time(result, cause), result.duration()) < kSmallestShareNamed) {
-      small.push_back(cause);
-    } else {
-      plot.rows.push_back(path_bar(result, std::string(meaning_of(cause)), {cause}));
+  PathParts rest = result.counters.critical_path;
+  const Cause bound = bound_of(result);
+  if (const std::optional<Pipe> pipe = mover_of(bound)) {
+    PathParts transfers = result.counters.critical_waits[*pipe];
+    transfers[bound] = rest[bound];
+    plot.rows.push_back(path_bar(result, meaning_of(bound), transfers));
+    for (const Cause cause : largest_first(transfers)) {
+      const std::string_view part = cause == bound ? "the core's own port" : meaning_of(cause);
+      plot.rows.emplace_back(path_bar(result, part, only(cause, transfers))).is_detail = true;
+      rest[cause] -= transfers[cause];
     }
   }
-  if (!small.empty()) plot.rows.push_back(path_bar(result, "all else", small));
+  for (const Cause cause : largest_first(rest)) {
+    if (ratio(rest[cause], result.counters.task_duration) < kSmallestShareNamed) break;
+    plot.rows.push_back(path_bar(result, meaning_of(cause), only(cause, rest)));
+    rest[cause] = {};
+  }
+  if (!largest_first(rest).empty()) plot.rows.push_back(path_bar(result, "all else", rest));
 }
 
 }  // namespace
@@ -67,7 +71,7 @@ Chart critical_path_chart(const RunSet& set) {
     add_causes_of_one_run(plot, set.runs.front().result);
   } else {
     for (const NamedRun& run : set.runs) {
-      plot.rows.push_back(path_bar(run.result, run.name, {kCauses.begin(), kCauses.end()}));
+      plot.rows.push_back(path_bar(run.result, run.name, run.result.counters.critical_path));
       plot.rows.back().note = to_text(run.result.duration());
     }
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "plots/figures.h"
 #include "plots/html/charts/matrix_places.h"
 #include "plots/html/charts/run_charts.h"
 #include "plots/units_text.h"
@@ -127,7 +128,7 @@ void add_reads_panel(ReadsPlot& plot, const RunSet& set, const NamedRun& run, co
       .title = set.panel_title(run),
       .note = fmt::format("Different {} being read at a time: {:.1f} on average. Conflict stalls: {} per core.",
                           sums_along_k(run) ? "K slices" : "rows", at_once,
-                          to_text(Microseconds{run.result.summary["address_conflict_stall_us"]})),
+                          to_text(Microseconds{worst_conflict_stall(run.result.summary)})),
       .duration = run.result.duration().count,
       .stalled = cores_stalled(set, run, cores)};
   for (const auto& [core, reads] : cores) {

@@ -6,6 +6,7 @@
 #include "plots/figures.h"
 #include "plots/html/charts/run_charts.h"
 #include "plots/text/explanation.h"
+#include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
 namespace cubesim::html {

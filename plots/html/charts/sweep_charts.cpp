@@ -15,8 +15,9 @@ namespace {
 
 constexpr std::size_t kMostCurves = 8;
 constexpr std::size_t kMostMarks = 4096;
-constexpr std::array<std::string_view, 5> kSweepFigures{"task_duration_us", "cube_utilization_pct", "hbm_bw_usage_pct",
-                                                        "l2_hit_rate", "address_conflict_stall_us"};
+constexpr std::array<std::string_view, 6> kSweepFigures{
+    "task_duration_us", "cube_utilization_pct",          "hbm_bw_usage_pct",
+    "l2_hit_rate",      "aic_address_conflict_stall_us", "aiv_address_conflict_stall_us"};
 
 // What varies between points: a key, or the scenario.
 class Dimension {

@@ -14,12 +14,6 @@
 namespace cubesim {
 namespace {
 
-struct KeyValue {
-  int stage = 0;
-  std::string path;
-  std::string value;  // YAML.
-};
-
 // In the order of the document. A key of some stage is one value, with all that is below it.
 void add_values(const Node& map, const std::string& prefix, int stage, std::vector<KeyValue>& values) {
   for (const Node& entry : map.children) {
@@ -68,8 +62,12 @@ std::string task_text(const Scenario& scenario) {
   return text;
 }
 
+std::vector<KeyValue> changed_keys(const Scenario& from, const Scenario& to) {
+  return differences(values_of(from), values_of(to));
+}
+
 std::vector<KernelChange> changes_between(const Scenario& from, const Scenario& to) {
-  const std::vector<KeyValue> keys = differences(values_of(from), values_of(to));
+  const std::vector<KeyValue> keys = changed_keys(from, to);
   ScenarioDocument document = parse_document(to_yaml(without_remarks(from)), "tune");
   std::vector<KernelChange> changes;
   std::string description;

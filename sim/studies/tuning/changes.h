@@ -11,6 +11,15 @@ namespace cubesim {
 // What a scenario computes and where, without how.
 std::string task_text(const Scenario& scenario);
 
+struct KeyValue {
+  int stage = 0;
+  std::string path;
+  std::string value;  // YAML.
+};
+
+// What turns one resolved scenario into another, by stage. A key that is to go has the value null.
+std::vector<KeyValue> changed_keys(const Scenario& from, const Scenario& to);
+
 struct KernelChange {
   std::string description;  // Keys and values as a scenario spells them.
   Scenario scenario;        // With this change and all before it.

@@ -52,6 +52,32 @@ TEST(Advice, DualMasterIsTriedWithTheSharingThatItNeeds) {
               testing::Contains("schedule.mode=dual_master"));
 }
 
+Advice advice_on(const std::string& yaml) {
+  const ScenarioDocument document = parse_document(yaml, "a.yaml");
+  return advise(document, simulate(document.scenario()));
+}
+
+TEST(Advice, TriesBufferingOtherTemplatesNzWeightsPaddingAndTheCoreCount) {
+  const Advice advice = advice_on(
+      "{chip: 910B1, matmul: {m: 512, n: 1008, k: 512}, schedule: {template: norm},"
+      " tiling: {cores: 8, depth_a1: 1, depth_b1: 1, db_l0a: 1, db_l0b: 1}}");
+  EXPECT_THAT(tried_settings(advice),
+              testing::IsSupersetOf({"tiling.db_l0a=2", "tiling.depth_a1=null", "schedule.template=mdl",
+                                     "schedule.template=catlass", "matmul.b.format=nz", "matmul.b.pitch=1024",
+                                     "tiling.cores=24", "tiling.cores=4"}));
+}
+
+// With L2 tiling, cores take single tiles and no longer the misaligned blocks that were given. All the data fits L2.
+TEST(Advice, AGainThatComesOfANewTilingIsCreditedToTheTiling) {
+  const Advice advice =
+      advice_on("{chip: 910B1, matmul: {m: 64, n: 4096, k: 1024}, tiling: {single_core: [64, 171, 1024]}}");
+  const auto retiled = std::ranges::find_if(
+      advice.trials, [](const ToggleTrial& trial) { return trial.meaning.starts_with("Change "); });
+  ASSERT_NE(retiled, advice.trials.end());
+  EXPECT_THAT(retiled->meaning, testing::HasSubstr("single_core"));
+  for (const ToggleTrial& trial : advice.trials) EXPECT_NE(trial.meaning, "Tile for L2");
+}
+
 PeakTime peak_time_at_one_gigahertz(const std::string& rest) {
   return peak_time(simulate(parse_scenario("chip: {base: 910B1, clock_ghz: 1, hbm_peak_tbps: 1}\n" + rest)));
 }

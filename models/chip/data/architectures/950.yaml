@@ -61,6 +61,8 @@ core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one
 code_fetch_share: {value: 0.06, origin: assumed, source: taken from A2}
 profiler_generation: {value: 2, origin: documented, source: msopprof}
 nd_to_nz_longest_stride_elements: {value: 1000000000000, origin: documented, source: asc-devkit DataCopy reference}
+has_bf16_bias: {value: 1, origin: documented, source: CANN platform files}
+dequantises_to_any_float: {value: 1, origin: assumed, source: its Fixpipe has more conversions than that of A2}
 has_tile_loads: {value: 1, origin: documented, source: asc-devkit LoadData reference}
 has_message_buffer: {value: 1, origin: documented, source: asc-devkit architecture specifications}
 has_vector_registers: {value: 1, origin: documented, source: asc-devkit architecture specifications}

@@ -61,6 +61,8 @@ core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one
 code_fetch_share: {value: 0.04, origin: fitted, range: [0, 0.2], source: asc-devkit examples}
 profiler_generation: {value: 1, origin: documented, source: msopprof}
 nd_to_nz_longest_stride_elements: {value: 65535, origin: documented, source: asc-devkit DataCopy reference}
+has_bf16_bias: {value: 0, origin: documented, source: CANN platform files}
+dequantises_to_any_float: {value: 0, origin: documented, source: CANN platform files}
 has_tile_loads: {value: 0, origin: documented, source: asc-devkit LoadData reference}
 has_message_buffer: {value: 0, origin: documented, source: asc-devkit architecture specifications}
 has_vector_registers: {value: 0, origin: documented, source: asc-devkit architecture specifications}

@@ -1,0 +1,2 @@
+name: Ascend910_9372
+base: Ascend910B3

@@ -1,0 +1,2 @@
+name: Ascend910_9381
+base: Ascend910B2

@@ -1,0 +1,2 @@
+name: Ascend910_9391
+base: Ascend910_9392
