@@ -42,6 +42,7 @@ Prediction run(const Document& document) {
   const Result result = simulate(document.contents().document.scenario());
   Prediction prediction{{}, result.summary.bound, result.warnings, to_yaml(result.scenario), result_json(result)};
   for (const Figure& figure : result.summary.figures) prediction.summary.emplace(figure.key, figure.value);
+  if (result.expected_error) prediction.expected_error_pct = expected_error_pct(*result.expected_error);
   return prediction;
 }
 

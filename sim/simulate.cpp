@@ -27,6 +27,9 @@ Result simulate(const Plan& planned, const RunOptions& options) {
   result.counters = replay(planned.scenario.chip, planned.workload, options);
   result.summary = summarize(planned.scenario.chip, result.counters);
   if (auto warning = validated_record().warning_for(planned.scenario)) result.warnings.push_back(std::move(*warning));
+  const ErrorEstimate estimate = estimate_error(validated_record().cases, kind_of(planned.scenario));
+  result.expected_error = estimate.expected;
+  result.error_scale = estimate.scale;
   return result;
 }
 

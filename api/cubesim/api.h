@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -33,6 +34,8 @@ struct Prediction {
   std::vector<std::string> warnings;
   std::string scenario;  // As YAML, with every choice filled in.
   std::string json;      // The whole result file.
+  // How far silicon may be from this time, in four cases of five. Empty where nothing like it was measured.
+  std::optional<double> expected_error_pct;
 };
 
 // YAML or JSON. `file_name` is for messages, and for the paths of chip files.

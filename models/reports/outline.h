@@ -13,6 +13,7 @@ struct RunOutline {
   std::optional<Summary> summary;  // Empty for a run that was refused or failed.
   std::string reason;              // Why it is empty.
   std::vector<std::string> warnings;
+  std::optional<double> expected_error;  // As in Result.
 };
 
 }  // namespace cubesim

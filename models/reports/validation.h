@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +36,12 @@ struct ScenarioCheck {
   std::string bound;
   FigureCheck judged;
   std::vector<FigureCheck> others;  // The other measured figures, in the summary's order.
+  std::optional<double> expected_error;
+  std::size_t index = 0;  // Among the scenarios that were given.
+
+  [[nodiscard]] bool as_expected() const {
+    return expected_error && std::abs(judged.measured / judged.predicted - 1) <= *expected_error;
+  }
 };
 
 // Of absolute errors, but for `bias`, which is the mean of the signed ones.

@@ -50,6 +50,8 @@ ResultJson result_object(const Result& result) {
   object["scenario"] = ResultJson::parse(repaired_utf8(to_json_text(result.scenario)));
   put_figures(object["summary"], result.summary.figures);
   object["summary"]["bound"] = result.summary.bound;
+  object["expected_error_pct"] =
+      result.expected_error ? ResultJson(expected_error_pct(*result.expected_error)) : ResultJson();
   for (const Cause cause : kCauses) {
     object["critical_path"][std::string(name_of(cause)) + "_us"] = path_time(result, cause).count;
   }

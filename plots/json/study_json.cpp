@@ -2,6 +2,9 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <optional>
+
+#include "models/reports/error_scale.h"
 
 namespace cubesim {
 namespace {
@@ -22,6 +25,10 @@ std::string study_text(const StudyJson& json, int indent) {
 }
 
 std::string study_file(const StudyJson& json) { return study_text(json, 2) + '\n'; }
+
+StudyJson expected_error_value(const std::optional<double>& share) {
+  return share ? StudyJson(expected_error_pct(*share)) : StudyJson();
+}
 
 StudyJson statistics_object(const ErrorStatistics& statistics) {
   return {{"count", statistics.count},
@@ -50,6 +57,7 @@ StudyJson scenario_check_object(const ScenarioCheck& check) {
                    {"confidence", confidence_text(check.confidence)},
                    {"judged_by", check.judged.key}};
   object.update(figure_check_object(check.judged));
+  object["expected_error_pct"] = expected_error_value(check.expected_error);
   object["bound"] = check.bound;
   object["figures"] = StudyJson::object();
   for (const FigureCheck& figure : check.others) object["figures"][figure.key] = figure_check_object(figure);
@@ -141,6 +149,7 @@ StudyJson sweep_row_object(const std::vector<SweepAxis>& axes, const SweepRow& r
           figure.whole ? StudyJson(std::llround(figure.value)) : StudyJson(figure.value);
     }
     object["summary"]["bound"] = summary->bound;
+    object["expected_error_pct"] = expected_error_value(row.run.expected_error);
   } else {
     object["error"] = row.run.reason;
   }

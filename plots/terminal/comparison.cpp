@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "plots/figures.h"
 #include "plots/text/comparison_rows.h"
 #include "plots/text/explanation.h"
@@ -21,12 +23,19 @@ std::string shared_facts_section(std::span<const Result> results) {
   return table.text(kComparisonIndent);
 }
 
+std::string gain_cell(const Result& baseline, const Result& other) {
+  const double gain = gain_over(baseline, other);
+  return (std::abs(gain) < difference_noise(baseline, other) ? "tie, " : "") + change_text(gain);
+}
+
 std::string gains_section(std::span<const Result> results, const RunNames& names) {
-  Table table({{"#"}, {"Run"}, {"task duration", Align::kRight}, {"gain", Align::kRight}, {"bound"}});
+  Table table(
+      {{"#"}, {"Run"}, {"task duration", Align::kRight}, {"+-", Align::kRight}, {"gain", Align::kRight}, {"bound"}});
   for (std::size_t run = 0; run < results.size(); ++run) {
+    const std::optional<double>& expected = results[run].expected_error;
     table.add_row({std::to_string(run + 1), names.own[run], to_text(results[run].duration()),
-                   run == 0 ? "baseline" : change_text(gain_over(results.front(), results[run])),
-                   results[run].summary.bound});
+                   expected ? percent_text(*expected) : "unknown",
+                   run == 0 ? "baseline" : gain_cell(results.front(), results[run]), results[run].summary.bound});
   }
   return table.text(kComparisonIndent);
 }

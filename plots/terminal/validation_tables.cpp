@@ -117,6 +117,11 @@ std::string validation_legend(const Validation& validation) {
       validation.by_confidence.back().label == confidence_text(Confidence::kLow)) {
     text += " The rows by chip and by figure leave out the scenarios of low confidence.";
   }
+  if (const auto expecting = std::ranges::count_if(
+          validation.scenarios, [](const ScenarioCheck& check) { return check.expected_error.has_value(); })) {
+    text += fmt::format(" Silicon is inside the expected error in {} of the {} scenarios that have one.",
+                        std::ranges::count_if(validation.scenarios, &ScenarioCheck::as_expected), expecting);
+  }
   if (validation.groups.empty()) return text;
   std::ptrdiff_t ordered = 0;
   std::ptrdiff_t wrong = 0;

@@ -102,17 +102,16 @@ std::optional<Cause> cause_of_difference(const Result& baseline, const Result& o
 }
 
 std::string difference_sentences(const Result& baseline, const Result& other, std::string_view name,
-                                 double model_error) {
+                                 double least_noise) {
+  const double noise = std::max(least_noise, difference_noise(baseline, other));
   const double gain = gain_over(baseline, other);
   const std::optional<Cause> cause = cause_of_difference(baseline, other);
   if (!cause) return fmt::format("{} takes the same time as the baseline.", name);
-  return fmt::format("{} takes {} {} time than the baseline.", name, percent_text(std::abs(gain)),
-                     gain > 0 ? "less" : "more") +
-         path_change(baseline, other, *cause) + traffic_change(baseline, other) +
-         (std::abs(gain) < model_error
-              ? fmt::format(" The difference is smaller than the model's mean error of {}, so confirm it on a device.",
-                            percent_text(model_error))
-              : "");
+  const std::string difference = fmt::format("{} {} time", percent_text(std::abs(gain)), gain > 0 ? "less" : "more");
+  return (std::abs(gain) < noise ? fmt::format("{} ties with the baseline: it takes {}, and the model's noise is {}.",
+                                               name, difference, percent_text(noise))
+                                 : fmt::format("{} takes {} than the baseline.", name, difference)) +
+         path_change(baseline, other, *cause) + traffic_change(baseline, other);
 }
 
 }  // namespace cubesim

@@ -9,6 +9,7 @@ namespace cubesim {
 
 std::string encode_outline(const RunOutline& outline) {
   nlohmann::json line{{"reason", outline.reason}, {"warnings", outline.warnings}};
+  if (outline.expected_error) line["expected_error"] = *outline.expected_error;
   if (outline.summary) {
     line["bound"] = outline.summary->bound;
     for (const Figure& figure : outline.summary->figures) line["figures"].push_back(figure.value);
@@ -20,6 +21,7 @@ std::optional<RunOutline> decode_outline(std::string_view line) {
   try {
     const auto fields = nlohmann::json::parse(line);
     RunOutline outline{.reason = fields.at("reason"), .warnings = fields.at("warnings")};
+    if (fields.contains("expected_error")) outline.expected_error = fields.at("expected_error").get<double>();
     if (!fields.contains("figures")) return outline;
     Summary summary = summarize(Chip{}, RunCounters{});
     const std::vector<double> values = fields.at("figures");
@@ -35,7 +37,9 @@ std::optional<RunOutline> decode_outline(std::string_view line) {
 
 std::string simulate_encoded(const Scenario& scenario) {
   Result result = simulate(scenario);
-  return encode_outline({.summary = std::move(result.summary), .warnings = std::move(result.warnings)});
+  return encode_outline({.summary = std::move(result.summary),
+                         .warnings = std::move(result.warnings),
+                         .expected_error = result.expected_error});
 }
 
 RunOutline outline_of(const JobOutcome& outcome) {

@@ -134,7 +134,9 @@ Validation assess(std::span<const Scenario> scenarios, std::span<const RunOutlin
     } else if ((*summary)[key] <= 0) {
       validation.failed.push_back({scenarios[i].name, "It is judged by " + key + ", but uses no AIC."});
     } else {
-      validation.scenarios.push_back(check_scenario(scenarios[i], *summary));
+      ScenarioCheck& check = validation.scenarios.emplace_back(check_scenario(scenarios[i], *summary));
+      check.expected_error = runs[i].expected_error;
+      check.index = i;
     }
   }
   validation.by_confidence = statistics_by_confidence(validation.scenarios);

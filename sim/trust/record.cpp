@@ -2,31 +2,46 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "models/input/numbers.h"
 #include "models/input/spelling.h"
+#include "models/input/text.h"
 #include "models/scenario/plan.h"
 #include "validated_text.h"
 
 namespace cubesim {
 namespace {
 
-// The things about a resolved scenario that bring a part of the model into play.
+// Of a resolved scenario, with its chip first.
 std::vector<std::string> traits_of(const Scenario& scenario) {
-  const bool what_if = std::ranges::count(scenario.chip.all_parameters(), Origin::kUser, &Parameter::origin) > 0;
-  std::vector<std::string> traits = scenario.workload->traits();
-  traits.insert(traits.begin(), what_if ? "a chip with changed parameters" : "the " + scenario.chip.base);
-  if (scenario.l2.warm || !scenario.l2.tensors.empty()) traits.emplace_back("a warm L2");
+  std::vector<std::string> traits = kind_of(scenario).traits;
+  if (std::ranges::count(traits, kChangedChipTrait) == 0) traits.insert(traits.begin(), "the " + scenario.chip.base);
   return traits;
+}
+
+// Tabs are between the fields that may hold spaces.
+std::string case_line(const MeasuredCase& one) {
+  std::string line =
+      fmt::format("{} {} {} {:.6g} {:.6g}\t{}\t{}", one.known ? "left-out" : "unfitted", one.kind.architecture,
+                  one.kind.family, one.measured, one.predicted, printable(one.name, ""), printable(one.group, ""));
+  for (const std::string& trait : one.kind.traits) line += '\t' + trait;
+  return line + '\n';
+}
+
+MeasuredCase parse_case(bool known, const std::string& architecture, const std::string& rest) {
+  MeasuredCase one{.known = known, .kind = {architecture}};
+  std::istringstream fields(rest);
+  (fields >> one.kind.family >> one.measured >> one.predicted).ignore();
+  std::getline(std::getline(fields, one.name, '\t'), one.group, '\t');
+  for (std::string trait; std::getline(fields, trait, '\t');) one.kind.traits.push_back(trait);
+  return one;
 }
 
 }  // namespace
 
-double ValidationRecord::ratio_error() const {
-  const auto found = mean_errors.find("ratios");
-  return found == mean_errors.end() ? 0 : found->second;
-}
+double ValidationRecord::ratio_error() const { return estimate_error(cases, {}).scale.of_ratio; }
 
 std::optional<std::string> ValidationRecord::warning_for(const Scenario& scenario) const {
   const auto known = covered.find(scenario.chip.architecture);
@@ -54,18 +69,31 @@ Coverage coverage_of(std::span<const Scenario> scenarios) {
   return covered;
 }
 
+std::vector<MeasuredCase> cases_of(std::span<const Scenario> scenarios, std::span<const ScenarioCheck> checks) {
+  std::vector<MeasuredCase> cases;
+  for (const ScenarioCheck& check : checks) {
+    cases.push_back({check.name, check.group, check.confidence != Confidence::kLow, check.judged.measured,
+                     check.judged.predicted, kind_of(plan(scenarios[check.index]).scenario)});
+  }
+  return cases;
+}
+
 ValidationRecord make_record(std::span<const Scenario> scenarios, const Validation& validation) {
-  ValidationRecord record{{{"ratios", validation.ratios.mean}}, coverage_of(scenarios)};
+  ValidationRecord record{{}, coverage_of(scenarios), cases_of(scenarios, validation.scenarios)};
+  if (std::erase_if(record.cases, std::mem_fn(&MeasuredCase::known)) > 0) {
+    record.mean_errors["ratios"] = validation.ratios.mean;
+  }
   for (const ErrorStatistics& row : validation.by_confidence) record.mean_errors[row.label] = row.mean;
   return record;
 }
 
 std::string record_text(const ValidationRecord& record) {
-  std::string text = "# Written by `cubesim validate --record`: the mean errors, and what the measurements cover.\n";
+  std::string text = "# Written by --record. A case has its measured and predicted time, name, group and traits.\n";
   for (const auto& [label, error] : record.mean_errors) text += fmt::format("error {} {:.6f}\n", label, error);
   for (const auto& [architecture, traits] : record.covered) {
     for (const std::string& trait : traits) text += fmt::format("covers {} {}\n", architecture, trait);
   }
+  for (const MeasuredCase& one : record.cases) text += case_line(one);
   return text;
 }
 
@@ -78,6 +106,7 @@ ValidationRecord parse_record(std::string_view text) {
   while (std::getline(lines >> kind >> label >> std::ws, rest)) {
     if (kind == "error") record.mean_errors[label] = parse_number(rest).value_or(0);
     if (kind == "covers") record.covered[label].insert(rest);
+    if (kind == "left-out" || kind == "unfitted") record.cases.push_back(parse_case(kind == "left-out", label, rest));
   }
   return record;
 }

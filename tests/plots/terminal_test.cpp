@@ -73,9 +73,13 @@ TEST(ComparisonText, ShowsTheGainAndOnlyTheFiguresThatChanged) {
 
 TEST(DifferenceSentences, DoubtOnlyADifferenceBelowTheModelsError) {
   const Result slower = round_result_less({{Cause::kMac, -3'000}});
-  EXPECT_THAT(difference_sentences(round_result(), slower, "x", 0.05),
-              ContainsRegex("3.0% more time.*multiplying rises.*smaller than"));
-  EXPECT_THAT(difference_sentences(round_result(), slower, "x", 0.02), Not(HasSubstr("smaller than")));
+  Result baseline = round_result();
+  baseline.error_scale.of_ratio = 0.05;
+  EXPECT_THAT(difference_sentences(baseline, slower, "x"),
+              ContainsRegex("x ties with.*3.0% more time.*noise is 5.0%.*multiplying rises"));
+  EXPECT_THAT(comparison_text(std::vector{baseline, slower}), HasSubstr("tie, -3.0%"));
+  baseline.error_scale.of_ratio = 0.02;
+  EXPECT_THAT(comparison_text(std::vector{baseline, slower}), Not(ContainsRegex("tie[s,]")));
 }
 
 TEST(DifferenceSentences, NameWhatTakesBackMuchOfAGain) {

@@ -86,7 +86,7 @@ TEST_F(MeasuredCommands, CalibrateRefusesBadUsageAndKeepsTheEarlierFile) {
 TEST_F(MeasuredCommands, RefitRewritesTheFitAndTheMarkedTablesAndGivesTheSameAgain) {
   const std::string checkout = source_path("");
   const std::string copy = fmt::format(
-      "mkdir -p scripts scenarios/silicon sim/trust docs && mv a2*.yaml scenarios/silicon && "
+      "mkdir -p scripts scenarios/silicon sim/trust/data docs && mv a2*.yaml scenarios/silicon && "
       "cp '{0}/scripts/refit' scripts && cp -r '{0}/models' .",
       checkout);
   ASSERT_EQ(folder.run(copy).status, 0);
@@ -100,7 +100,7 @@ TEST_F(MeasuredCommands, RefitRewritesTheFitAndTheMarkedTablesAndGivesTheSameAga
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const std::string fitted = folder.read("models/operators/matmul/data/fitted/a2.yaml");
   EXPECT_NE(fitted, read_file(source_path("models/operators/matmul/data/fitted/a2.yaml")));
-  EXPECT_THAT(folder.read("sim/trust/validated.txt"), testing::HasSubstr("covers a2 the norm template"));
+  EXPECT_THAT(folder.read("sim/trust/data/fitted.txt"), testing::HasSubstr("covers a2 the norm template"));
   EXPECT_THAT(folder.read("docs/accuracy.md"),
               testing::AllOf(testing::StartsWith("Prose.\n<!-- begin left-out-a2 -->\n| Group |"),
                              testing::Not(testing::HasSubstr("stale")),

@@ -57,6 +57,16 @@ TEST(Trust, TheWarningReachesTheResult) {
               testing::Contains(testing::HasSubstr("Not validated")));
 }
 
+TEST(Trust, AResultHasAnExpectedErrorUnlessNothingLikeItWasMeasured) {
+  const auto expected = [](const std::string& keys) {
+    return simulate(parse_scenario("{matmul: {m: 64, n: 64, k: 64}, " + keys + "}")).expected_error;
+  };
+  EXPECT_GT(expected("chip: 910B1"), 0.0);
+  EXPECT_EQ(expected("chip: 910B4"), expected("chip: 910B1"));
+  EXPECT_EQ(expected("chip: {base: 910B1, l2_mib: 64}"), std::nullopt);
+  EXPECT_EQ(expected("chip: 910B1, schedule: {mode: dual_master}"), std::nullopt);
+}
+
 TEST(Trust, TheBuiltInRecordCoversWhatTheMeasurementsDo) {
   EXPECT_EQ(validated_record().covered, coverage_of(silicon_scenarios())) << kRecordRemedy;
 }
