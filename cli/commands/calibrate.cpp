@@ -15,6 +15,7 @@
 #include "plots/terminal/calibration_tables.h"
 #include "plots/units_text.h"
 #include "sim/studies/calibration/parameter_space.h"
+#include "sim/trust/record.h"
 
 namespace cubesim {
 namespace {
@@ -60,6 +61,16 @@ std::optional<Platform> chip_option(const Arguments& arguments, std::string_view
   return chip;
 }
 
+Folds folds_option(const Arguments& arguments) {
+  const Names names{"shared", "separate", "none"};
+  const std::string wanted = arguments.value("folds").value_or("shared");
+  const auto found = std::ranges::find(names, lower_case(wanted));
+  if (found == names.end()) {
+    refuse_option("folds", in_quotes(wanted) + " is no way to leave groups out", spelling_remedy(wanted, names));
+  }
+  return static_cast<Folds>(found - names.begin());
+}
+
 FitOptions fit_options(const Arguments& arguments, const Platform& chip) {
   FitOptions options{.keys = arguments.values("fit")};
   if (free_parameters(chip, options.keys).empty()) {
@@ -67,6 +78,9 @@ FitOptions fit_options(const Arguments& arguments, const Platform& chip) {
   }
   options.most_iterations =
       static_cast<int>(arguments.integer("iterations", 0, 1000).value_or(options.most_iterations));
+  options.folds = folds_option(arguments);
+  options.most_fold_steps =
+      static_cast<int>(arguments.integer("fold-steps", 0, 1000).value_or(options.most_fold_steps));
   options.prior = chip_option(arguments, "prior", chip);
   options.start = chip_option(arguments, "start", chip);
   return options;
@@ -106,6 +120,10 @@ Calibration run_planned_fit(const Arguments& arguments, PlannedFit& fit, FitSeco
     bar.update((std::chrono::steady_clock::now() - start) / budget, fmt::format("run {} of {}", done, total));
   };
   fit.options.improved = [&](const FitProgress& progress) { keep_best_fit(fit.path, progress); };
+  fit.options.left_out = [&](const LeftOutErrors& group) {
+    print_note(fmt::format("{}: left out, {} is off by {}", fit.set.chip.architecture, printable(group.left_out.label),
+                           percent_text(group.left_out.mean)));
+  };
   Calibration calibration = calibrate(fit.set, fit.options);
   for (const UncheckedScenario& failure : calibration.before.failed) {
     print_warning(fmt::format("{} was left out of the fit: {}", failure.name, failure.reason));
@@ -125,6 +143,7 @@ void run_calibrate(const Arguments& arguments) {
   }
   std::ostream* json = outputs.open(arguments, "json");
   std::ostream* markdown = outputs.open(arguments, "markdown");
+  std::ostream* record = outputs.open(arguments, "record");
 
   const auto start = std::chrono::steady_clock::now();
   std::vector<Calibration> calibrations;
@@ -134,6 +153,8 @@ void run_calibrate(const Arguments& arguments) {
         run_planned_fit(arguments, fit, left / static_cast<double>(fits.size() - calibrations.size())));
     outputs.terminal() << (calibrations.size() > 1 ? "\n" : "") << calibration_text(calibration) << std::flush;
     if (markdown != nullptr) *markdown << calibration_markdown(calibration);
+    if (record != nullptr)
+      *record << record_text({.cases = cases_of(fit.set.scenarios, calibration.left_out.scenarios)});
   }
   if (json != nullptr) *json << calibrations_json(calibrations);
   outputs.commit();
@@ -147,28 +168,32 @@ void run_calibrate(const Arguments& arguments) {
 }  // namespace
 
 Command calibrate_command() {
-  return {
-      .name = "calibrate",
-      .summary = "Fit a chip's parameters to measured scenarios",
-      .operands = "DIR_OR_FILE...",
-      .options = {{.name = "out",
-                   .value = "PATH",
-                   .help = "The chip file to write; a further architecture goes beside it, as in fit.950.yaml",
-                   .required = true},
-                  {"architecture", "NAME", "Fit just this architecture: a2 or 950"},
-                  {"fit", "KEY", "Fit just this parameter; * stands for any text", true},
-                  {"prior", "CHIP", "Begin at this chip file's values and stay near them, not the scenarios' chip's"},
-                  {"start", "CHIP", "Carry on from the values in this chip file"},
-                  {"iterations", "N", "The most times to measure the sensitivities; 6 by default, and 0 only reports"},
-                  {"budget", "SECONDS", "Stop with the best so far after this long; 1800 by default"},
-                  kSetOption,
-                  kOnlyOption,
-                  kJobsOption,
-                  kJsonOption,
-                  kMarkdownOption},
-      .examples = {"cubesim calibrate scenarios/silicon/k-stagger.yaml --fit 'hbm_*' --out my-chip.yaml",
-                   "cubesim calibrate scenarios/silicon --out fitted.yaml"},
-      .run = run_calibrate};
+  return {.name = "calibrate",
+          .summary = "Fit a chip's parameters to measured scenarios",
+          .operands = "DIR_OR_FILE...",
+          .options =
+              {{.name = "out",
+                .value = "PATH",
+                .help = "The chip file to write; a further architecture goes beside it, as in fit.950.yaml",
+                .required = true},
+               {"architecture", "NAME", "Fit just this architecture: a2 or 950"},
+               {"fit", "KEY", "Fit just this parameter; * stands for any text", true},
+               {"prior", "CHIP", "Begin at this chip file's values and stay near them, not the scenarios' chip's"},
+               {"start", "CHIP", "Carry on from the values in this chip file"},
+               {"iterations", "N", "The most times to measure the sensitivities; 6 by default, and 0 only reports"},
+               {"folds", "HOW",
+                "Fit again without each group: shared (the default; with the fit's sensitivities), separate or none"},
+               {"fold-steps", "N", "The most steps of a shared fold after its start; 4 by default"},
+               {"budget", "SECONDS", "Stop with the best so far after this long; 1800 by default"},
+               kSetOption,
+               kOnlyOption,
+               kJobsOption,
+               kJsonOption,
+               kMarkdownOption,
+               {"record", "PATH", "Write the left-out predictions, as scripts/refit builds them in"}},
+          .examples = {"cubesim calibrate scenarios/silicon/k-stagger.yaml --fit 'hbm_*' --out my-chip.yaml",
+                       "cubesim calibrate scenarios/silicon --out fitted.yaml"},
+          .run = run_calibrate};
 }
 
 }  // namespace cubesim

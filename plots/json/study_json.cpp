@@ -107,6 +107,7 @@ StudyJson fitted_parameter_object(const FittedParameter& parameter) {
     object["uncertainty"] = *parameter.uncertainty;
     object["scenarios_moved"] = parameter.scenarios_moved;
     object["pinned_down"] = !parameter.loose;
+    object["rests_on"] = parameter.rests_on.empty() ? StudyJson() : StudyJson(parameter.rests_on);
   }
   return object;
 }
@@ -114,7 +115,8 @@ StudyJson fitted_parameter_object(const FittedParameter& parameter) {
 StudyJson left_out_object(const LeftOutErrors& group) {
   return {{"name", group.fitted.label},
           {"fitted", statistics_object(group.fitted)},
-          {"left_out", statistics_object(group.left_out)}};
+          {"left_out", statistics_object(group.left_out)},
+          {"values", group.values}};
 }
 
 StudyJson calibration_object(const Calibration& calibration) {
@@ -129,7 +131,8 @@ StudyJson calibration_object(const Calibration& calibration) {
           {"groups", json_array(calibration.groups, left_out_object)},
           {"all_groups", calibration.groups.empty() ? StudyJson() : left_out_object(calibration.all_groups)},
           {"before", validation_object(calibration.before)},
-          {"after", validation_object(calibration.after)}};
+          {"after", validation_object(calibration.after)},
+          {"left_out", calibration.groups.empty() ? StudyJson() : validation_object(calibration.left_out)}};
 }
 
 // A number, a boolean or a list as such, and any other YAML as its text.

@@ -22,6 +22,8 @@ std::string uncertainty_text(const FittedParameter& parameter) {
 
 std::string fit_remark(const FittedParameter& parameter) {
   if (parameter.uncertainty && parameter.scenarios_moved == 0) return "no scenario depends on it";
+  if (!parameter.rests_on.empty())
+    return (parameter.at_bound() ? "at a bound, rests on " : "rests on ") + parameter.rests_on;
   if (parameter.at_bound()) return parameter.loose ? "at a bound, not pinned down" : "at a bound";
   return parameter.loose ? "not pinned down" : "";
 }
@@ -89,9 +91,14 @@ Grid improvement_grid(const Calibration& calibration) {
 std::string fit_end_text(const Calibration& calibration) {
   const EnumArray<FitEnd, const char*, 3> ends{
       {"The fit converged", "The fit reached the limit of --iterations", "The fit ran out of its --budget"}};
-  return fmt::format("{} (iterations: {}, simulations: {}).{}", ends[calibration.end], calibration.iterations,
-                     calibration.simulations,
-                     calibration.groups.empty() ? " There was no time to measure the sensitivities." : "");
+  std::string text = fmt::format("{} (iterations: {}, simulations: {}).", ends[calibration.end], calibration.iterations,
+                                 calibration.simulations);
+  if (!calibration.parameters.front().uncertainty) text += " There was no time to measure the sensitivities.";
+  if (calibration.groups_missed > 0) {
+    text += fmt::format(" {} of {} groups were not left out; --start with --iterations 0 spends the budget on that.",
+                        calibration.groups_missed, calibration.groups_missed + calibration.groups.size());
+  }
+  return text;
 }
 
 }  // namespace

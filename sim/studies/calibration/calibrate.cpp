@@ -5,6 +5,7 @@
 
 #include "sim/studies/calibration/descent.h"
 #include "sim/studies/calibration/diagnosis.h"
+#include "sim/studies/calibration/folds.h"
 #include "sim/studies/validate.h"
 
 namespace cubesim {
@@ -20,6 +21,7 @@ struct FirstPass {
   Validation validation;
   std::vector<Scenario> scenarios;  // Those that ran.
   std::vector<RunOutline> runs;
+  std::vector<std::size_t> places;  // Of those, in the set.
 };
 
 FirstPass run_first_pass(const FitSet& set, const ParameterSpace& space, const FitPoint& start, PoolOptions pool) {
@@ -31,12 +33,47 @@ FirstPass run_first_pass(const FitSet& set, const ParameterSpace& space, const F
     if (!assess({&set.scenarios[i], 1}, {&runs[i], 1}).failed.empty()) continue;
     pass.scenarios.push_back(set.scenarios[i]);
     pass.runs.push_back(runs[i]);
+    pass.places.push_back(i);
   }
   if (pass.scenarios.empty()) {
     throw InputError(set.scenarios.front().source.document, "", "no scenario could run",
                      "`cubesim validate` gives the reasons");
   }
   return pass;
+}
+
+LeftOutErrors errors_with_and_without(const std::string& label, std::span<const ScenarioCheck> left_out,
+                                      const Validation& fitted) {
+  std::vector<double> with;
+  std::vector<double> without;
+  for (const ScenarioCheck& check : left_out) {
+    with.push_back(fitted.scenarios[check.index].judged.error());
+    without.push_back(check.judged.error());
+  }
+  return {error_statistics(label, with), error_statistics(label, without)};
+}
+
+void add_folds(const std::vector<Scenario>& scenarios, const Objective& objective, const ParameterSpace& space,
+               const std::function<std::optional<Fold>(std::size_t)>& fold_of, const FitOptions& options,
+               Calibration& calibration) {
+  std::vector<RunOutline> runs(scenarios.size(), {.reason = "There is no fit without its group."});
+  try {
+    for (std::size_t group = 0; group < objective.groups.size(); ++group) {
+      const std::optional<Fold> fold = fold_of(group);
+      if (!fold) continue;
+      for (std::size_t i = 0; i < fold->left_out.size(); ++i) runs[fold->left_out[i]] = fold->runs[i];
+      calibration.left_out = assess(scenarios, runs);
+      std::vector<ScenarioCheck> own = calibration.left_out.scenarios;
+      std::erase_if(own, [&](const ScenarioCheck& check) { return objective.scenarios[check.index].group != group; });
+      LeftOutErrors& errors =
+          calibration.groups.emplace_back(errors_with_and_without(objective.groups[group], own, calibration.after));
+      for (std::size_t p = 0; p < space.size(); ++p) errors.values.push_back(space[p].value_at(fold->point[p]));
+      if (options.left_out) options.left_out(errors);
+    }
+  } catch (const FitOutOfTime&) {  // NOLINT(bugprone-empty-catch): the folds that finished stand.
+  }
+  calibration.groups_missed = objective.groups.size() - calibration.groups.size();
+  calibration.all_groups = errors_with_and_without("all", calibration.left_out.scenarios, calibration.after);
 }
 
 }  // namespace
@@ -91,6 +128,15 @@ Calibration calibrate(const FitSet& set, const FitOptions& options) {
     calibration.parameters.push_back({free.key, free.range, free.value_at(start[p]), free.value_at(state.point[p])});
   }
   diagnose_fit(objective, state, calibration);
+  if (options.folds == Folds::kNone) return calibration;
+
+  FoldPlan plan{.most_steps = options.most_fold_steps, .most_iterations = options.most_iterations};
+  if (options.folds == Folds::kShared && state.sensitivities) {
+    plan.shared = {state.point, state.errors, state.sensitivities->jacobian};
+  }
+  const auto fold_of = [&](std::size_t group) { return fit_without(group, objective, space, evaluate, plan); };
+  add_folds(first.scenarios, objective, space, fold_of, options, calibration);
+  for (ScenarioCheck& check : calibration.left_out.scenarios) check.index = first.places[check.index];
   return calibration;
 }
 

@@ -25,11 +25,33 @@ class Descent {
       const double cost_before = state_.cost;
       const Jacobian jacobian = measure();
       ++state_.iterations;
-      take_steps({state_.point, state_.errors, jacobian}, improved);
+      take_steps({state_.point, state_.errors, jacobian}, kStepsPerJacobian, kWorthwhileStep, improved);
       stalls = state_.cost < (1 - kWorthwhileIteration) * cost_before ? 0 : stalls + 1;
     }
     if (!sensitivities_are_near()) measure();
     return stalls < kStallsToConverge ? FitEnd::kIterations : FitEnd::kConverged;
+  }
+
+  void take_steps(LinearModel model, int most_steps, double worthwhile, const std::function<void()>& improved) {
+    damping_ = std::min(damping_, kFirstDamping);
+    for (int step = 0, misses = 0; step < most_steps && misses < kMissesPerJacobian; ++step) {
+      const FitPoint point = best_point(objective_, space_, model, damping_);
+      const double promised = state_.cost - objective_.cost(point, model.errors_at(point));
+      if (promised <= worthwhile * state_.cost) return;
+      std::optional<FitState> reached =
+          fit_state_at(objective_, point, evaluate_(full_pass(objective_.scenarios.size(), point)));
+      const double saved = reached ? state_.cost - reached->cost : 0;
+      if (saved < 0.25 * promised) damping_ *= 4;
+      if (saved > 0.6 * promised) damping_ = std::max(damping_ / 3, kLeastDamping);
+      if (reached) model.learn(point, reached->errors);
+      misses = saved > 0 ? 0 : misses + 1;
+      if (!reached || saved <= 0) continue;
+      state_.point = model.point = point;
+      state_.errors = model.errors = reached->errors;
+      state_.runs = std::move(reached->runs);
+      state_.cost = reached->cost;
+      improved();
+    }
   }
 
  private:
@@ -49,40 +71,6 @@ class Descent {
   [[nodiscard]] bool sensitivities_are_near() const {
     const auto near = [](double one, double other) { return std::abs(one - other) <= kDifferenceStep; };
     return state_.sensitivities && std::ranges::equal(state_.point, state_.sensitivities->point, near);
-  }
-
-  void take_steps(LinearModel model, const std::function<void()>& improved) {
-    damping_ = std::min(damping_, kFirstDamping);
-    for (int step = 0, misses = 0; step < kStepsPerJacobian && misses < kMissesPerJacobian; ++step) {
-      const FitPoint point = propose(model);
-      const double promised = state_.cost - objective_.cost(point, model.errors_at(point));
-      if (promised <= kWorthwhileStep * state_.cost) return;
-      std::optional<FitState> reached =
-          fit_state_at(objective_, point, evaluate_(full_pass(objective_.scenarios.size(), point)));
-      const double saved = reached ? state_.cost - reached->cost : 0;
-      if (saved < 0.25 * promised) damping_ *= 4;
-      if (saved > 0.6 * promised) damping_ = std::max(damping_ / 3, kLeastDamping);
-      if (reached) model.learn(point, reached->errors);
-      misses = saved > 0 ? 0 : misses + 1;
-      if (!reached || saved <= 0) continue;
-      state_.point = model.point = point;
-      state_.errors = model.errors = reached->errors;
-      state_.runs = std::move(reached->runs);
-      state_.cost = reached->cost;
-      improved();
-    }
-  }
-
-  // Whole parameters are rounded first, and the others then make up for it.
-  [[nodiscard]] FitPoint propose(const LinearModel& model) const {
-    LinearFitLimits limits{.damping = damping_};
-    FitPoint point = fit_linear_model(objective_, model, limits);
-    for (std::size_t p = 0; p < point.size(); ++p) {
-      if (space_[p].whole) limits.held.emplace_back(p, space_[p].snap(point[p]));
-    }
-    if (!limits.held.empty() && limits.held.size() < point.size()) point = fit_linear_model(objective_, model, limits);
-    for (std::size_t p = 0; p < point.size(); ++p) point[p] = space_[p].snap(point[p]);
-    return point;
   }
 
   const Objective& objective_;
@@ -105,6 +93,25 @@ std::optional<FitState> fit_state_at(const Objective& objective, FitPoint point,
   }
   const double cost = objective.cost(point, errors);
   return FitState{std::move(point), std::move(runs), std::move(errors), cost};
+}
+
+// Whole parameters are rounded first, and the others then make up for it.
+FitPoint best_point(const Objective& objective, const ParameterSpace& space, const LinearModel& model, double damping) {
+  LinearFitLimits limits{.damping = damping};
+  FitPoint point = fit_linear_model(objective, model, limits);
+  for (std::size_t p = 0; p < point.size(); ++p) {
+    if (space[p].whole) limits.held.emplace_back(p, space[p].snap(point[p]));
+  }
+  if (!limits.held.empty() && limits.held.size() < point.size()) point = fit_linear_model(objective, model, limits);
+  for (std::size_t p = 0; p < point.size(); ++p) point[p] = space[p].snap(point[p]);
+  return point;
+}
+
+void follow_model(const Objective& objective, const ParameterSpace& space, const Evaluator& evaluate, LinearModel model,
+                  int most_steps, FitState& state) {
+  model.learn(state.point, state.errors);
+  Descent(objective, space, evaluate, state)
+      .take_steps({state.point, state.errors, std::move(model.jacobian)}, most_steps, kWorthwhileIteration, [] {});
 }
 
 FitEnd descend(const Objective& objective, const ParameterSpace& space, const Evaluator& evaluate, int most_iterations,

@@ -6,7 +6,7 @@
 
 namespace cubesim {
 
-// Fills in each parameter's uncertainty, and the errors with each group left out. Without sensitivities, nothing.
+// Fills in each parameter's uncertainty, and the one scenario that it may rest on. Without sensitivities, nothing.
 void diagnose_fit(const Objective& objective, const FitState& state, Calibration& calibration);
 
 }  // namespace cubesim

@@ -10,6 +10,13 @@ std::vector<FitTrial> full_pass(std::size_t scenarios, const FitPoint& point) {
   return trials;
 }
 
+Evaluator evaluator_of_only(const Evaluator& evaluate, std::vector<std::size_t> kept) {
+  return [&evaluate, scenarios = std::move(kept)](std::vector<FitTrial> trials) {
+    for (FitTrial& trial : trials) trial.scenario = scenarios[trial.scenario];
+    return evaluate(trials);
+  };
+}
+
 Evaluator simulating_evaluator(std::span<const Scenario> scenarios, const ParameterSpace& space, PoolOptions options) {
   return [scenarios, &space, pool = std::move(options),
           seconds = std::vector<double>(scenarios.size())](const std::vector<FitTrial>& trials) mutable {

@@ -23,6 +23,9 @@ struct FitOutOfTime : std::exception {};
 // One outline for each trial. It may throw FitOutOfTime.
 using Evaluator = std::function<std::vector<RunOutline>(const std::vector<FitTrial>&)>;
 
+// For some of the scenarios, numbered anew. `evaluate` must outlive it.
+Evaluator evaluator_of_only(const Evaluator& evaluate, std::vector<std::size_t> kept);
+
 // Simulates on workers, starting with the scenarios that took longest before. The arguments must outlive it.
 Evaluator simulating_evaluator(std::span<const Scenario> scenarios, const ParameterSpace& space, PoolOptions options);
 

@@ -63,6 +63,15 @@ FitErrors LinearModel::errors_at(const FitPoint& other) const {
   return predicted;
 }
 
+LinearModel LinearModel::of_only(std::span<const std::size_t> observations) const {
+  LinearModel part{point};
+  for (const std::size_t o : observations) {
+    part.errors.push_back(errors[o]);
+    part.jacobian.push_back(jacobian[o]);
+  }
+  return part;
+}
+
 void LinearModel::learn(const FitPoint& other, const FitErrors& errors_there) {
   constexpr double kShortStep = 0.04;  // A shorter one shows more of the simulator's noise than of the slope.
   const FitErrors predicted = errors_at(other);
@@ -79,7 +88,6 @@ void LinearModel::learn(const FitPoint& other, const FitErrors& errors_there) {
 FitPoint fit_linear_model(const Objective& objective, const LinearModel& model, const LinearFitLimits& limits) {
   LinearProblem problem{.origin = model.point, .prior = objective.prior, .damping = limits.damping};
   for (const Residual& residual : objective.residuals) {
-    if (residual.group == limits.left_out_group) continue;
     problem.residuals.push_back({residual.weight, residual.value(model.errors), residual.gradient(model.jacobian)});
   }
   FitPoint point = model.point;

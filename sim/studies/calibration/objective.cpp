@@ -24,16 +24,13 @@ void observe_scenario(Objective& objective, const Scenario& scenario) {
   const double weight = measured.confidence == Confidence::kHigh ? fit_weights::kHigh : fit_weights::kMedium;
   const std::size_t first = objective.observations.size();
   const std::size_t group = find_or_add_group(objective.groups, scenario);
-  const auto observe = [&](Observation observation, double its_weight) {
-    objective.residuals.push_back({{{objective.observations.size(), 1.0}}, its_weight, group});
-    objective.observations.push_back(std::move(observation));
-  };
-  observe({judged, duration, 0}, weight);
+  objective.observations.push_back({judged, duration, 0, weight});
   for (const auto& [key, value] : measured.figures) {
     if (key == judged || !key.ends_with("_us")) continue;
-    observe({key, value, fit_weights::kOtherTimeCushion * duration}, weight * fit_weights::kOtherTime);
+    objective.observations.push_back(
+        {key, value, fit_weights::kOtherTimeCushion * duration, weight * fit_weights::kOtherTime});
   }
-  objective.scenarios.push_back({first, objective.observations.size(), group});
+  objective.scenarios.push_back({first, objective.observations.size(), group, scenario.name});
 }
 
 // Each member against the mean of the others. For two members that is the error of their ratio.
@@ -45,10 +42,17 @@ void add_ratio_residuals(Objective& objective, std::size_t group) {
   if (members.size() < 2) return;
   const auto size = static_cast<double>(members.size());
   for (const std::size_t member : members) {
-    Residual residual{.weight = fit_weights::kRatio / size, .group = group};
+    Residual residual{.weight = fit_weights::kRatio / size};
     for (const std::size_t other : members) residual.terms.emplace_back(other, other == member ? 1 : -1 / (size - 1));
     objective.residuals.push_back(std::move(residual));
   }
+}
+
+void add_residuals(Objective& objective) {
+  for (std::size_t o = 0; o < objective.observations.size(); ++o) {
+    objective.residuals.push_back({{{o, 1.0}}, objective.observations[o].weight});
+  }
+  for (std::size_t group = 0; group < objective.groups.size(); ++group) add_ratio_residuals(objective, group);
 }
 
 }  // namespace
@@ -84,10 +88,29 @@ double Objective::mean_judged_error(const FitErrors& errors) const {
   return sum / static_cast<double>(scenarios.size());
 }
 
+std::vector<std::size_t> Objective::observations_of(std::span<const std::size_t> kept) const {
+  std::vector<std::size_t> rows;
+  for (const std::size_t s : kept) {
+    for (std::size_t o = scenarios[s].first; o < scenarios[s].end; ++o) rows.push_back(o);
+  }
+  return rows;
+}
+
+Objective Objective::of_only(std::span<const std::size_t> kept) const {
+  Objective part{.groups = groups, .prior = prior};
+  for (const std::size_t s : kept) {
+    const std::size_t first = part.observations.size();
+    for (std::size_t o = scenarios[s].first; o < scenarios[s].end; ++o) part.observations.push_back(observations[o]);
+    part.scenarios.push_back({first, part.observations.size(), scenarios[s].group, scenarios[s].name});
+  }
+  add_residuals(part);
+  return part;
+}
+
 Objective make_objective(std::span<const Scenario> scenarios, FitPoint prior) {
   Objective objective{.prior = std::move(prior)};
   for (const Scenario& scenario : scenarios) observe_scenario(objective, scenario);
-  for (std::size_t group = 0; group < objective.groups.size(); ++group) add_ratio_residuals(objective, group);
+  add_residuals(objective);
   return objective;
 }
 

@@ -23,6 +23,7 @@ struct Observation {
   std::string key;
   double measured = 0;
   double cushion = 0;
+  double weight = 0;
 
   [[nodiscard]] double error(const Summary& summary) const;
 };
@@ -32,13 +33,13 @@ struct ObservedScenario {
   std::size_t first = 0;
   std::size_t end = 0;
   std::size_t group = 0;
+  std::string name;
 };
 
 // A sum of errors, each with a coefficient, that would be zero in a perfect model.
 struct Residual {
   std::vector<std::pair<std::size_t, double>> terms;
   double weight = 0;
-  std::size_t group = 0;
 
   [[nodiscard]] double value(const FitErrors& errors) const;
   [[nodiscard]] std::vector<double> gradient(const Jacobian& jacobian) const;
@@ -53,6 +54,9 @@ struct Objective {
 
   [[nodiscard]] double cost(const FitPoint& point, const FitErrors& errors) const;
   [[nodiscard]] double mean_judged_error(const FitErrors& errors) const;
+  [[nodiscard]] std::vector<std::size_t> observations_of(std::span<const std::size_t> kept) const;
+  // With these scenarios, numbered anew, and nothing of the others' measurements.
+  [[nodiscard]] Objective of_only(std::span<const std::size_t> kept) const;
 };
 
 Objective make_objective(std::span<const Scenario> scenarios, FitPoint prior);

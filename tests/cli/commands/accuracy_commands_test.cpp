@@ -72,11 +72,27 @@ TEST_F(MeasuredCommands, EachArchitectureGetsAChipFileThatGivesTheErrorsOfItsFit
   EXPECT_THAT(folder.names(), testing::Not(testing::Contains(testing::EndsWith(".partial"))));
 }
 
+TEST_F(MeasuredCommands, ALeftOutTimeIsWhatRunGivesWithTheValuesOfItsFold) {
+  folder.write(
+      "other.yaml",
+      "{chip: 910B1, matmul: {m: 64, n: 64, k: 256}, schedule: {template: norm}, measured: {task_duration_us: 9}}");
+  const std::string calibrate = "cubesim calibrate a2.yaml other.yaml --fit norm_start_up_cycles --out fit.chip";
+
+  const auto fit = json_of(calibrate).at(0);
+
+  const auto& value = fit.at("groups").at(0).at("values").at(0);
+  EXPECT_LT(value, fit.at("parameters").at(0).at("value"));  // The faster scenario alone is left.
+  const auto run =
+      json_of("cubesim run a2.yaml --set 'chip={base: 910B1, norm_start_up_cycles: " + value.dump() + "}'");
+  EXPECT_EQ(fit.at("left_out").at("scenarios").at(0).at("predicted"), run.at("summary").at("task_duration_us"));
+  EXPECT_TRUE(json_of(calibrate + " --folds none").at(0).at("left_out").is_null());
+}
+
 TEST_F(MeasuredCommands, CalibrateRefusesBadUsageAndKeepsTheEarlierFile) {
   folder.write("fit.chip", "earlier");
   for (const char* flags :
        {"--architecture a3", "--fit l1_kib", "--start 950PR", "--prior missing.yaml", "--budget 0", "--iterations -1",
-        "--set measured.confidence=low", "--set measured.task_duration_us=1e-320"}) {
+        "--folds some", "--fold-steps -1", "--set measured.confidence=low", "--set measured.task_duration_us=1e-320"}) {
     EXPECT_EQ(folder.run(std::string("cubesim calibrate . --out fit.chip ") + flags).status, 2) << flags;
     EXPECT_EQ(folder.read("fit.chip"), "earlier") << flags;
   }
@@ -100,7 +116,8 @@ TEST_F(MeasuredCommands, RefitRewritesTheFitAndTheMarkedTablesAndGivesTheSameAga
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const std::string fitted = folder.read("models/operators/matmul/data/fitted/a2.yaml");
   EXPECT_NE(fitted, read_file(source_path("models/operators/matmul/data/fitted/a2.yaml")));
-  EXPECT_THAT(folder.read("sim/trust/data/fitted.txt"), testing::HasSubstr("covers a2 the norm template"));
+  EXPECT_THAT(folder.read("sim/trust/data/validated.txt"), testing::HasSubstr("covers a2 the norm template"));
+  EXPECT_THAT(folder.read("sim/trust/data/left-out-a2.txt"), testing::HasSubstr("\nleft-out a2 matmul 12 "));
   EXPECT_THAT(folder.read("docs/accuracy.md"),
               testing::AllOf(testing::StartsWith("Prose.\n<!-- begin left-out-a2 -->\n| Group |"),
                              testing::Not(testing::HasSubstr("stale")),

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "sim/studies/calibration/diagnosis.h"
+#include "sim/studies/calibration/folds.h"
 #include "tests/support/outlines.h"
 
 namespace cubesim {
@@ -27,6 +28,9 @@ struct ToyFit {
   FitEnd end = FitEnd::kConverged;
   Calibration report;
   std::size_t simulations = 0;
+  double mean_error = 0;
+  std::vector<double> shared_fold;  // The times of the group `out`, from a fit without it.
+  std::vector<double> separate_fold;
 };
 
 std::vector<double> toy_values(const ParameterSpace& space, const FitPoint& point) {
@@ -43,7 +47,8 @@ ToyFit fit_toy(const ParameterSpace& space, const std::vector<ToyScenario>& toys
   scenarios.reserve(toys.size());
   for (const ToyScenario& toy : toys) {
     scenarios.push_back(measured_scenario(
-        "toy", {.figures = {{"task_duration_us", toy.measured}}, .confidence = Confidence::kHigh, .group = toy.group}));
+        fmt::format("toy{}", scenarios.size()),
+        {.figures = {{"task_duration_us", toy.measured}}, .confidence = Confidence::kHigh, .group = toy.group}));
   }
   const Evaluator evaluate = [&](const std::vector<FitTrial>& trials) {
     if ((fit.simulations += trials.size()) > affordable) throw FitOutOfTime();
@@ -63,6 +68,19 @@ ToyFit fit_toy(const ParameterSpace& space, const std::vector<ToyScenario>& toys
     fit.report.parameters.push_back({.key = space[p].key, .range = space[p].range, .value = fit.values[p]});
   }
   diagnose_fit(objective, state, fit.report);
+  fit.mean_error = objective.mean_judged_error(state.errors);
+
+  const auto out = std::ranges::find(objective.groups, "out");
+  if (out == objective.groups.end()) return fit;
+  const auto fold_times = [&](const FoldPlan& plan) {
+    const auto group = static_cast<std::size_t>(out - objective.groups.begin());
+    const Fold fold = fit_without(group, objective, space, evaluate, plan).value();
+    std::vector<double> times;
+    for (const RunOutline& run : fold.runs) times.push_back(run.summary.value()["task_duration_us"]);
+    return times;
+  };
+  fit.shared_fold = fold_times({LinearModel{state.point, state.errors, state.sensitivities.value().jacobian}, 4});
+  fit.separate_fold = fold_times({.most_iterations = iterations});
   return fit;
 }
 
@@ -144,7 +162,7 @@ TEST(Descent, FitsThirtyNoisyPiecewiseParametersInFewPasses) {
       toys.push_back({time, time(truth)});
     }
     const ToyFit fit = fit_toy(space, toys, 6);
-    EXPECT_LT(fit.report.all_groups.fitted.mean, 0.02) << seed;
+    EXPECT_LT(fit.mean_error, 0.02) << seed;
     EXPECT_LT(fit.simulations, 150 * kScenarios) << seed;
   }
 }
@@ -161,16 +179,40 @@ TEST(Diagnosis, NamesTheParametersThatTheDataCannotPinDown) {
   EXPECT_EQ(fit.report.parameters[3].scenarios_moved, 0);
 }
 
-TEST(Diagnosis, AGroupLeftOutIsPredictedFromTheOthersAlone) {
-  const ToyFit fit =
-      fit_toy({{"shared", {50, 150}}, {"own", {80, 120}}},
-              {{toy_parameter(0), 100, "a"}, {toy_parameter(0), 106, "b"}, {toy_parameter(1), 110, "c"}});
-  const std::vector<LeftOutErrors>& groups = fit.report.groups;
-  ASSERT_EQ(groups.size(), 3);
-  EXPECT_NEAR(groups[0].fitted.bias, 0.03, 0.005);
-  EXPECT_NEAR(groups[0].left_out.bias, 106.0 / 100 - 1, 0.005);
-  EXPECT_NEAR(groups[1].left_out.bias, 100.0 / 106 - 1, 0.005);
-  EXPECT_NEAR(groups[2].left_out.bias, 100.0 / 110 - 1, 0.01);  // Nothing else knows `own`, so it stays in the middle.
+TEST(Diagnosis, NamesTheOneScenarioThatAParameterRestsOn) {
+  const ToyTime sum = [](const auto& values) { return values[0] + values[1]; };
+  const ToyFit fit = fit_toy({{"shared", {50, 150}}, {"own", {50, 150}}, {"unused", {50, 150}}},
+                             {{toy_parameter(0), 100, "g"}, {toy_parameter(0), 102, "g"}, {sum, 180, "g"}});
+  std::vector<std::string> evidence;
+  for (const FittedParameter& parameter : fit.report.parameters) evidence.push_back(parameter.rests_on);
+  EXPECT_THAT(evidence, testing::ElementsAre("", "toy2", ""));
+}
+
+TEST(Folds, PredictAGroupFromTheOthersWhateverItMeasured) {
+  for (const double measured : {85.0, 118.0}) {
+    const ToyFit fit = fit_toy(
+        {{"shared", {50, 150}}, {"own", {80, 120}}},
+        {{toy_parameter(0), measured, "out"}, {toy_parameter(0), 106, "in"}, {toy_parameter(1), measured, "out"}});
+    EXPECT_NEAR(fit.values[1], measured, 10);
+    // Nothing else knows `own`, so it goes back to the middle.
+    const auto from_the_others = testing::ElementsAre(testing::DoubleNear(106, 0.3), testing::DoubleNear(100, 0.1));
+    EXPECT_THAT(fit.shared_fold, from_the_others) << measured;
+    EXPECT_THAT(fit.separate_fold, from_the_others) << measured;
+  }
+}
+
+TEST(Folds, SimulateALimitThatNoSlopeOfTheWholeFitShows) {
+  const ToyTime slower_pipe = [](const auto& values) { return std::max(values[0], 3 * values[0] - 220); };
+  const ToyFit fit = fit_toy({{"load", {50, 150}}},
+                             {{slower_pipe, 70, "out"}, {slower_pipe, 70, "out"}, {toy_parameter(0), 130, "in"}});
+  EXPECT_LT(fit.values[0], 80);
+  EXPECT_THAT(fit.shared_fold, testing::Each(testing::DoubleNear(3 * 130 - 220, 3)));
+}
+
+TEST(Folds, OfTheOnlyGroupPredictFromThePrior) {
+  const ToyFit fit = fit_toy({{"time", {50, 150}}}, {{toy_parameter(0), 70, "out"}});
+  EXPECT_THAT(fit.shared_fold, testing::ElementsAre(100));
+  EXPECT_THAT(fit.separate_fold, testing::ElementsAre(100));
 }
 
 }  // namespace
