@@ -19,12 +19,17 @@ Result simulate(const Scenario& scenario, const RunOptions& options) { return si
 
 Result simulate(const Plan& planned, const RunOptions& options) {
   check_instruction_limit(planned);
+  std::vector<std::string> found;
+  if (const SourceText* source = planned.workload.source.get())
+    found = check_workload(planned.scenario.chip, planned.workload, {.source = source});
+  Result result = result_of(planned, replay(planned.scenario.chip, planned.workload, options));
+  result.warnings.insert(result.warnings.begin() + std::ssize(planned.warnings), found.begin(), found.end());
+  return result;
+}
+
+Result result_of(const Plan& planned, RunCounters counters) {
   Result result{.scenario = planned.scenario, .tensors = planned.workload.tensors, .warnings = planned.warnings};
-  if (const SourceText* source = planned.workload.source.get()) {
-    const std::vector<std::string> found = check_workload(planned.scenario.chip, planned.workload, {.source = source});
-    result.warnings.insert(result.warnings.end(), found.begin(), found.end());
-  }
-  result.counters = replay(planned.scenario.chip, planned.workload, options);
+  result.counters = std::move(counters);
   result.summary = summarize(planned.scenario.chip, result.counters);
   if (auto warning = validated_record().warning_for(planned.scenario)) result.warnings.push_back(std::move(*warning));
   const ErrorEstimate estimate = estimate_error(validated_record().cases, kind_of(planned.scenario));

@@ -11,6 +11,9 @@ namespace cubesim {
 Result simulate(const Scenario& scenario, const RunOptions& options = {});
 Result simulate(const Plan& planned, const RunOptions& options = {});
 
+// The result of a plan that has been replayed, perhaps by another process.
+Result result_of(const Plan& planned, RunCounters counters);
+
 // Throws InputError for a plan past Limit::kInstructions. simulate() does this too.
 void check_instruction_limit(const Plan& planned);
 

@@ -106,8 +106,13 @@ void tune_file(const Arguments& arguments) {
 
   const Tuning tuning = tune_with_progress(arguments, scenario, std::move(options));
   const Result& winner = tuning.best.front().result;
-  for (const std::string& warning : winner.warnings) print_warning(warning);
-  outputs.terminal() << tuning_text(tuning, validated_record().ratio_error());
+  const std::vector<std::string>& about_given = tuning.baseline.result.warnings;
+  for (const std::string& warning : about_given) print_warning(warning);
+  for (const std::string& warning : winner.warnings) {
+    if (std::ranges::count(about_given, warning) == 0) print_warning("the winner: " + warning);
+  }
+  for (const std::string& warning : tuning.warnings) print_warning(warning);
+  outputs.terminal() << tuning_text(tuning);
   if (out != nullptr) *out << to_yaml(winner.scenario);
   if (json != nullptr) {
     std::vector<Result> results;
@@ -129,10 +134,10 @@ Command tune_command() {
                       kOnlyOption,
                       kJobsOption,
                       {"trials", "N", "Simulate at most this many candidates; 500 by default"},
-                      {"budget", "SECONDS", "End the search after this long; 60 by default"},
+                      {"budget", "SECONDS", "End after this long with the best so far; 60 by default"},
                       {"try", "KEY=VALUE;...", "A candidate of your own: the scenario with these keys changed", true},
                       {"candidates", "FILE", "Candidates of your own: scenarios of the same task", true},
-                      {"top", "N", "Show this many of the best; 5 by default"},
+                      {"top", "N", "Show this many of the best kernels that differ; 5 by default"},
                       {"out", "PATH", "Save the winner as a scenario"},
                       kJsonOption,
                       kHtmlOption},

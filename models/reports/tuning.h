@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,15 +35,17 @@ struct TunedKernel {
 };
 
 struct Tuning {
-  TunedKernel baseline;               // The scenario as `run` would simulate it.
-  std::vector<TunedKernel> best;      // The fastest first. Never empty; it may hold the baseline.
-  std::vector<TuningChange> changes;  // From the baseline to the winner.
-  std::vector<TuningTrial> trials;    // In the order of the search.
-  std::size_t candidates = 0;         // The trials and the dropped ones together.
+  TunedKernel baseline;                // The scenario as `run` would simulate it.
+  std::optional<TunedKernel> library;  // What the vendor's library would run, unless that is the baseline.
+  std::vector<TunedKernel> best;       // Kernels that differ, the fastest first. Never empty; it may hold the baseline.
+  std::vector<TuningChange> changes;   // From the baseline to the winner.
+  std::vector<TuningTrial> trials;     // In the order of the search.
+  std::size_t candidates = 0;          // The trials and the dropped ones together.
   std::vector<DroppedCandidates> dropped;
   // No candidate can be faster than this. It equals the winner's time when the search has proved the winner the best.
   Microseconds lower_bound;
   bool is_exhaustive = false;  // Every candidate was simulated, or shown to be no faster than the winner.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace cubesim

@@ -6,6 +6,7 @@
 
 #include "plots/text/grid.h"
 #include "plots/text/safe_text.h"
+#include "plots/text/tuning_ranking.h"
 #include "plots/units_text.h"
 
 namespace cubesim {
@@ -13,14 +14,8 @@ namespace {
 
 Grid ranking_grid(const Tuning& tuning) {
   Grid grid{{{"Rank"}, {"time", Align::kRight}, {"gain", Align::kRight}, {"bound"}, {"kernel"}}};
-  const Microseconds baseline = tuning.baseline.result.duration();
-  const auto add = [&](const std::string& rank, const TunedKernel& kernel) {
-    const Microseconds time = kernel.result.duration();
-    grid.rows.push_back({rank, to_text(time), time == baseline ? "" : change_text(1 - ratio(time, baseline)),
-                         kernel.result.summary.bound, kernel.label});
-  };
-  for (std::size_t rank = 0; rank < tuning.best.size(); ++rank) add(std::to_string(rank + 1), tuning.best[rank]);
-  add("given", tuning.baseline);
+  for (const RankingRow& row : ranking_rows(tuning))
+    grid.rows.push_back({row.rank, row.time, row.gain, row.bound, row.kernel});
   return grid;
 }
 
@@ -42,12 +37,8 @@ Grid candidates_grid(const Tuning& tuning) {
   return grid;
 }
 
-std::string tuning_verdict(const Tuning& tuning, double ratio_error) {
-  const Microseconds winner = tuning.best.front().result.duration();
-  const double gain = 1 - ratio(winner, tuning.baseline.result.duration());
-  std::string text = gain > 0 ? "" : "No kernel that was tried is faster than the one given. ";
-  if (gain > 0 && gain < ratio_error)
-    text = fmt::format("The gain is smaller than the model's mean error on ratios, {}. ", percent_text(ratio_error));
+std::string tuning_verdict(const Tuning& tuning) {
+  const std::string text = standing_sentences(tuning) + " ";
   if (tuning.is_exhaustive) return text + "The search is complete: no candidate is faster than the first.";
   return text +
          fmt::format("The search is not complete, but no candidate can beat {}. --trials and --budget extend it.",
@@ -56,16 +47,16 @@ std::string tuning_verdict(const Tuning& tuning, double ratio_error) {
 
 }  // namespace
 
-std::string tuning_text(const Tuning& tuning, double ratio_error) {
+std::string tuning_text(const Tuning& tuning) {
   const Scenario& winner = tuning.best.front().result.scenario;
 
   std::string text =
       terminal_safe(fmt::format("{}: {} on {}", winner.name, winner.workload->headline(), winner.chip.name)) + "\n\n";
   text += terminal_grid(ranking_grid(tuning)) + terminal_grid(changes_grid(tuning)) +
-          terminal_grid(candidates_grid(tuning)) + wrapped(tuning_verdict(tuning, ratio_error));
+          terminal_grid(candidates_grid(tuning)) + wrapped(tuning_verdict(tuning));
   std::istringstream code(winner.workload->vendor_code(winner.chip));
   if (!code.view().empty()) text += "\nThe first, in the vendor's names:\n\n";
-  for (std::string line; std::getline(code, line);) text += "  " + line + "\n";
+  for (std::string line; std::getline(code, line);) text += (line.empty() ? "" : "  ") + line + "\n";
   return text;
 }
 

@@ -4,6 +4,7 @@
 
 #include "models/blocks/tiling/fast_path.h"
 #include "models/blocks/tiling/split.h"
+#include "models/blocks/tiling/trim.h"
 
 namespace cubesim {
 namespace {
@@ -20,10 +21,7 @@ PerAxis<GivenInput> given_inputs(const TilingProblem& problem, const Tiling& giv
     const bool fixed = problem.staging == Staging::kTwoChunks || problem.staging == Staging::kPairedChunks;
     if (fixed) input.step = 1;
     if (problem.staging == Staging::kBaseTiles) input.step_k.reset();
-    if (input.depth && !input.step_k) {
-      const std::int64_t per_step = std::max<std::int64_t>(1, *input.depth / input.step.value_or(1));
-      input.step_k = per_step % 2 == 0 ? per_step / 2 : per_step;
-    }
+    if (input.depth && !input.step_k) input.step_k = step_k_for_depth(*input.depth, input.step.value_or(1));
     if (fixed) input.depth.reset();
   }
   if (problem.staging == Staging::kPairedChunks) {
@@ -64,7 +62,7 @@ class L1Planner {
 
   [[nodiscard]] CubeTiling started(CubeTiling tiling, bool whole_k) const {
     const CubeTiling acting = clipped(tiling, problem_);
-    const PerAxis<std::int64_t> steps = fast_path_k_steps(problem_, acting.base, acting.block.k);
+    const PerAxis<std::int64_t> steps = fast_path_k_steps(problem_, tiling.base, acting.block.k);
     for (const Axis axis : kAxes) {
       InputTiling& input = tiling.inputs[axis];
       input.step = given_[axis].step.value_or(1);
@@ -78,6 +76,16 @@ class L1Planner {
     return !given_[axis].step_k && !needs_whole_k(axis, whole_k);
   }
 
+  // Shortens the longer chunk, if it was chosen, until the counts of chunks divide. At the latest they do when equal.
+  void match_chunk_counts(CubeTiling& tiling, bool whole_k) const {
+    const Axis longer = tiling.inputs[Axis::kM].step_k > tiling.inputs[Axis::kN].step_k ? Axis::kM : Axis::kN;
+    if (!step_is_free(longer, whole_k)) return;
+    const std::int64_t k_steps = ceil_div(std::min(tiling.block.k, problem_.shape.k), tiling.base.k);
+    const std::int64_t shorter = tiling.inputs[other(longer)].step_k;
+    std::int64_t& step = tiling.inputs[longer].step_k;
+    while (step >= 2 * shorter && !chunk_counts_divide(k_steps, step, shorter)) step -= shorter;
+  }
+
   // Brings the chosen steps in phase, and gives each input two chunks unless its depth was given.
   void settle(CubeTiling& tiling, bool whole_k) const {
     for (const Axis axis : kAxes) {
@@ -86,6 +94,7 @@ class L1Planner {
       if (!step_is_free(axis, whole_k)) continue;
       step = problem_.staging == Staging::kPairedChunks ? std::min(step, partner) : step_in_phase_with(step, partner);
     }
+    if (problem_.staging == Staging::kChunks) match_chunk_counts(tiling, whole_k);
     for (const Axis axis : kAxes) {
       InputTiling& input = tiling.inputs[axis];
       input.depth = given_[axis].depth.value_or(2 * input.chunk_tiles());
@@ -162,8 +171,8 @@ CubeTiling fitted_tiling(const TilingProblem& problem, const Tiling& given, cons
     }
     return L1Planner(problem, inputs).plan(tiling);
   };
-  const CubeTiling first = with_base(split.base);
-  if (given.base) return first;
+  if (given.base) return with_base(split.base);
+  const CubeTiling first = with_base(trimmed_base(problem, split.base, split.block));
   for (CubeTiling tiling = first;;) {
     const std::optional<Buffer> overflowed = overflowed_buffer(tiling, problem);
     if (!overflowed) return tiling;
@@ -177,6 +186,19 @@ bool can_preload(const TilingProblem& problem, const CubeTiling& tiling) {
   const CubeTiling acting = clipped(tiling, problem);
   return acting.is_k_full(Axis::kM) && acting.is_k_full(Axis::kN) &&
          acting.inputs[problem.preloaded_input.value()].slots() == 2 && !overflowed_buffer(tiling, problem);
+}
+
+// What was chosen is no larger than its use. What was given stays as it was written.
+void trim_choices(CubeTiling& tiling, const TilingProblem& problem, const Tiling& given) {
+  const CubeTiling used = trimmed(tiling, problem);
+  if (!given.single_core || problem.has_l2_blocks()) tiling.block = used.block;
+  const PerAxis<GivenInput> inputs = given_inputs(problem, given);
+  for (const Axis axis : kAxes) {
+    InputTiling& input = tiling.inputs[axis];
+    if (inputs[axis].step_k || inputs[axis].depth || input.step != used.inputs[axis].step) continue;
+    input.step_k = used.inputs[axis].step_k;
+    input.depth = used.inputs[axis].depth;
+  }
 }
 
 // Order m reads A again for each column of tiles. That is fine while A stays in L2, so the vendor's tiler, which
@@ -221,6 +243,7 @@ CubeTiling complete_tiling(const TilingProblem& problem, const Tiling& given) {
     if (const CubeTiling retried = fitted_tiling(problem, given, narrower); can_preload(problem, retried))
       tiling = retried;
   }
+  trim_choices(tiling, problem, given);
   tiling.order = given.iterate_order.value_or(chosen_order(problem, tiling, !given.single_core));
   return tiling;
 }

@@ -13,7 +13,8 @@ Bytes saturating_bytes(Bytes size, std::int64_t times) {
 
 void clip_input(CubeTiling& tiling, const TilingProblem& problem, Axis axis) {
   InputTiling& input = tiling.inputs[axis];
-  const std::int64_t slots = input.depth / input.step / input.step_k;
+  // A depth below one chunk is refused once the tiling is complete, and counts as one chunk until then.
+  const std::int64_t slots = std::max<std::int64_t>(1, input.depth / input.step / input.step_k);
   input.step = std::min(input.step, tiling.tiles_along(axis));
   input.step_k = std::min(input.step_k, tiling.k_steps());
   if (problem.staging != Staging::kBaseTiles) input.depth = slots * input.chunk_tiles();

@@ -6,6 +6,7 @@
 
 #include "models/blocks/tiling/estimate.h"
 #include "models/blocks/tiling/fast_path.h"
+#include "models/blocks/tiling/trim.h"
 
 namespace cubesim {
 namespace {
@@ -33,6 +34,9 @@ Split vendor_split(const TilingProblem& problem, std::int64_t callers, const std
   const Mnk granule = problem.nz_granule();
   Split split{{round_up(fast.block.m, granule.m), round_up(fast.block.n, granule.n), fast.block.k},
               base.value_or(with_aligned_k(problem, fast.base))};
+  for (const Axis axis : kAxes) {
+    if (!base) along(split.base, axis) = round_up(along(split.base, axis), along(tile_granule(problem), axis));
+  }
   if (problem.blocks_are_tiles()) split.block = {split.base.m, split.base.n, split.block.k};
   return split;
 }
@@ -40,7 +44,7 @@ Split vendor_split(const TilingProblem& problem, std::int64_t callers, const std
 // Base tiles for blocks of one tile: the default one, and those that are narrower or lower.
 std::vector<Mnk> single_tile_bases(const TilingProblem& problem) {
   const Mnk largest = default_base(problem);
-  const Mnk granule = problem.base_granule();
+  const Mnk granule = tile_granule(problem);
   const Mnk round = problem.round_shape();
   std::vector<Mnk> bases;
   for (std::int64_t m = std::min(largest.m, round_up(round.m, granule.m)); m > 0; m -= granule.m) {
@@ -120,7 +124,7 @@ Mnk grid_block(const Mnk& shape, const Mnk& grid, const Mnk& unit) {
 
 Mnk usual_base(const TilingProblem& problem, const Mnk& block) {
   const Mnk largest = default_base(problem);
-  const Mnk granule = problem.base_granule();
+  const Mnk granule = tile_granule(problem);
   const std::int64_t m = std::min(largest.m, round_up(std::min(block.m, problem.shape.m), granule.m));
   const std::int64_t n = std::min(largest.n, round_up(std::min(block.n, problem.shape.n), granule.n));
   return with_aligned_k(problem, {m, n, filling_base_k(problem, m, n, block.k)});

@@ -4,7 +4,9 @@
 #include <bit>
 
 #include "models/blocks/tiling/split.h"
+#include "models/blocks/tiling/trim.h"
 #include "models/operators/matmul/templates.h"
+#include "models/operators/matmul/vendor_rules.h"
 
 namespace cubesim {
 namespace {
@@ -15,6 +17,7 @@ struct Opening {
   const SourceMap& source;
   MatmulJob job;
 
+  [[nodiscard]] bool is_catlass() const { return job.problem.staging == Staging::kPairedChunks; }
   [[nodiscard]] bool leaves_open(const char* toggle, bool is_on) const {
     return !is_on && !source.keys.contains(std::string("schedule.") + toggle);
   }
@@ -32,10 +35,11 @@ std::vector<std::int64_t> base_sizes(std::int64_t length, std::int64_t granule, 
 // Each m and n whose tile fits L0C, with the longest k that fits twice in L0A and L0B, and half of that.
 Choices base_choices(const Opening& opening) {
   const TilingProblem& problem = opening.job.problem;
-  const Mnk usual = opening.job.tiling.base;
   const Tiling& given = opening.given.tiling;
   if (given.base) return {};
-  const Mnk granule = problem.base_granule();
+  const Mnk granule = tile_granule(problem);
+  const Mnk& acting = opening.job.tiling.base;
+  const Mnk usual{round_up(acting.m, granule.m), round_up(acting.n, granule.n), acting.k};
   const Mnk most = given.single_core ? opening.job.tiling.block : problem.shape;
   std::vector<Mnk> bases{usual};
   for (const std::int64_t m : base_sizes(most.m, granule.m, usual.m)) {
@@ -79,7 +83,7 @@ Choices layout_choices(const Opening& opening, const Chip& chip) {
   using enum L2Tiling::Form;
   const TilingProblem& problem = opening.job.problem;
   const L2Tiling given_l2 = opening.given.schedule.l2_tiling;
-  const bool l2_is_open = opening.leaves_open("l2_tiling", given_l2.form != kOff);
+  const bool l2_is_open = !opening.is_catlass() && opening.leaves_open("l2_tiling", given_l2.form != kOff);
   const bool block_is_open = !opening.given.tiling.single_core;
   const std::array<L2Tiling, 3> rounds{{{kRounds, 2, 1}, {kRounds, 1, 2}, {kRounds, 2, 2}}};
   const auto l2_choice = [](L2Tiling l2) { return [l2](MatmulSpec& spec) { spec.schedule.l2_tiling = l2; }; };
@@ -140,7 +144,7 @@ Choices step_choices(const Opening& opening) {
 
 Choices order_choices(const Opening& opening) {
   Choices choices;
-  if (opening.job.problem.staging != Staging::kPairedChunks) {
+  if (!opening.is_catlass()) {
     if (opening.given.tiling.iterate_order) return {};
     for (const Axis axis : kAxes) choices.emplace_back([axis](MatmulSpec& spec) { spec.tiling.iterate_order = axis; });
     return choices;
@@ -164,7 +168,7 @@ Choices overlap_choices(const Opening& opening) {
     });
   };
   const std::optional<bool> unit_flag = opening.given.schedule.unit_flag;
-  add(true, 1);
+  if (unit_flag || !opening.is_catlass() || catlass_allows_unit_flag(opening.job)) add(true, 1);
   if (!unit_flag) add(false, 1);
   if (unit_flag != true && !opening.given.tiling.db_l0c) add(false, 2);
   return choices;
@@ -182,10 +186,11 @@ std::vector<Choices> open_choices(const MatmulSpec& given, const Platform& chip,
   std::vector<std::string> ignored;
   Findings findings(source, ignored);
   const Opening opening{given, source, resolve_matmul(resolved, chip, findings)};
-  const bool staggers =
-      opening.job.problem.staging != Staging::kBaseTiles && opening.leaves_open("k_stagger", given.schedule.k_stagger);
-  const bool preloads =
-      !opening.job.kind->is_library && opening.leaves_open("preload", given.schedule.preload != Preload::kOff);
+  const bool has_both = !opening.is_catlass() || catlass_allows_preload(opening.job);
+  const bool staggers = has_both && opening.job.problem.staging != Staging::kBaseTiles &&
+                        opening.leaves_open("k_stagger", given.schedule.k_stagger);
+  const bool preloads = has_both && !opening.job.kind->is_library &&
+                        opening.leaves_open("preload", given.schedule.preload != Preload::kOff);
   std::vector<Choices> dimensions{base_choices(opening),
                                   layout_choices(opening, chip),
                                   step_choices(opening),

@@ -6,18 +6,22 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/blocks/tiling/estimate.h"
+#include "models/operators/kernel_review.h"
 #include "models/operators/matmul/choices.h"
 #include "models/operators/matmul/operator.h"
+#include "models/operators/matmul/vendor_rules.h"
 
 namespace cubesim {
 namespace {
 
-// Equal for two jobs only if their programs are.
-std::string kernel_identity(const MatmulJob& job) {
+// Equal for two jobs only if their programs are, and their base tiles as written.
+std::string kernel_identity(const MatmulJob& job, const Mnk& base) {
   MatmulSpec acting{.shape = job.problem.shape, .tiling = as_keys(job.tiling), .schedule = job.schedule};
+  acting.tiling.base = base;
   const bool has_one_row = job.tiling.tiles_along(Axis::kM) == 1 || job.tiling.tiles_along(Axis::kN) == 1;
   if (has_one_row && job.problem.staging != Staging::kBaseTiles) acting.tiling.iterate_order = Axis::kM;
   if (const std::optional<GridPoint> l2_block = job.blocks.l2_block()) {
@@ -54,7 +58,15 @@ Cycles split_lower_bound(const MatmulJob& job, const Chip& chip) {
                   time_for(block, static_cast<double>(ceil_div(full_blocks, tiling.cores))));
 }
 
-class MatmulSpace final : public SearchSpace {
+// Resolves `spec` to the values that are printed and saved, so that those are the ones that are simulated.
+std::optional<MatmulJob> written_job(MatmulSpec& spec, const Platform& chip) {
+  std::optional<MatmulJob> job = accepted_job(spec, chip);
+  if (!job) return job;
+  const Tiling written = as_keys(written_tiling(spec, *job));
+  return std::exchange(spec.tiling, written) == written ? job : accepted_job(spec, chip);
+}
+
+class MatmulSpace final : public ReviewingSpace {
  public:
   MatmulSpace(const MatmulSpec& given, const Platform& chip, const SourceMap& source)
       : given_(given), chip_(chip), choices_(open_choices(given, chip, source)) {}
@@ -79,19 +91,31 @@ class MatmulSpace final : public SearchSpace {
 
   [[nodiscard]] std::optional<Candidate> candidate(std::size_t number) const override {
     MatmulSpec spec = with_choices(number, choices_.size());
-    const std::optional<MatmulJob> job = accepted_job(spec, chip_);
+    const std::optional<MatmulJob> job = written_job(spec, chip_);
     if (!job) return std::nullopt;
     // The search does not recommend a toggle that does nothing.
     if (!given_.schedule.k_stagger) spec.schedule.k_stagger = job->schedule.k_stagger;
     if (given_.schedule.preload == Preload::kOff) spec.schedule.preload = job->schedule.preload;
-    return Candidate{std::make_shared<const MatmulOperator>(spec), kernel_identity(*job)};
+    return Candidate{std::make_shared<const MatmulOperator>(spec), kernel_identity(*job, spec.tiling.base.value())};
   }
 
   [[nodiscard]] std::optional<Candidate> candidate_for(const Operator& other) const override {
     MatmulSpec spec = dynamic_cast<const MatmulOperator&>(other).spec();
-    const std::optional<MatmulJob> job = accepted_job(spec, chip_);
+    const std::optional<MatmulJob> job = written_job(spec, chip_);
     if (!job) return std::nullopt;
-    return Candidate{std::make_shared<const MatmulOperator>(spec), kernel_identity(*job)};
+    return Candidate{std::make_shared<const MatmulOperator>(spec), kernel_identity(*job, spec.tiling.base.value())};
+  }
+
+  // A design is the code, the blocks and the tiles of C. Steps, orders and toggles are its details.
+  [[nodiscard]] KernelReview review(const Candidate& candidate) const override {
+    MatmulSpec spec = dynamic_cast<const MatmulOperator&>(*candidate.resolved).spec();
+    const MatmulJob job = accepted_job(spec, chip_).value();
+    const CubeTiling tiling = written_tiling(spec, job);
+    const Schedule& schedule = job.schedule;
+    return {fmt::format("{} {} {} {} {} {} {} {}", schedule.template_name.value(), static_cast<int>(schedule.mode),
+                        schedule.constant_tiling, tiling.block.m, tiling.block.n, tiling.block.k, tiling.base.m,
+                        tiling.base.n),
+            broken_vendor_rules(job, tiling)};
   }
 
  private:

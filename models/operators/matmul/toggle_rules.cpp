@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "models/blocks/capacity.h"
 #include "models/blocks/tiling/check.h"
 #include "models/operators/matmul/rules.h"
 #include "models/operators/matmul/templates.h"
@@ -29,7 +30,9 @@ void check_block_order(const MatmulJob& job, const Tiling& given, const CubeTili
   }
   if (job.schedule.swizzle && is_diagonal)
     findings.refuse("schedule.swizzle", "it sets the order of blocks, and so does l2_tiling", "Keep one of the two");
-  if (is_diagonal && given.single_core && *given.single_core != stated.block)
+  CubeTiling asked = stated;
+  asked.block = given.single_core.value_or(stated.block);
+  if (is_diagonal && clipped(asked, job.problem).block != job.tiling.block)
     findings.inert("tiling.single_core", "with l2_tiling, cores take single tiles of " + list_text(stated.block));
   const GridPoint grid{ceil_div(job.problem.shape.m, job.tiling.block.m),
                        ceil_div(job.problem.shape.n, job.tiling.block.n)};
@@ -92,6 +95,23 @@ void warn_of_unused_buffers(const MatmulJob& job, const Tiling& given, const Cub
   }
 }
 
+// The chip sets its buffers aside by the numbers that it is given, however small the product is.
+void warn_of_clipped_overflow(const MatmulJob& job, CubeTiling stated, Findings& findings) {
+  const CubeTiling& acting = job.tiling;
+  for (const Axis axis : kAxes) stated.inputs[axis].l0_buffers = acting.inputs[axis].l0_buffers;
+  const PerBuffer<Bytes> needed = footprint(stated, job.problem);
+  for (const Buffer buffer : {Buffer::kL0A, Buffer::kL0B, Buffer::kL0C, Buffer::kBiasTable, Buffer::kL1}) {
+    if (needed[buffer] <= job.problem.buffer_size[buffer]) continue;
+    findings.warn(fmt::format(
+        "The chip would refuse this tiling: as written it needs {} of {}, which holds {}. It was simulated as cut down "
+        "to the product, with base: {}, step_ka: {}, step_kb: {}, depth_a1: {}, depth_b1: {}.",
+        exact_size_text(needed[buffer]), name_of(buffer), exact_size_text(job.problem.buffer_size[buffer]),
+        list_text(acting.base), acting.inputs[Axis::kM].step_k, acting.inputs[Axis::kN].step_k,
+        acting.inputs[Axis::kM].depth, acting.inputs[Axis::kN].depth));
+    return;
+  }
+}
+
 }  // namespace
 
 void settle_toggles(MatmulJob& job, const Tiling& given, const CubeTiling& stated, Findings& findings) {
@@ -100,6 +120,7 @@ void settle_toggles(MatmulJob& job, const Tiling& given, const CubeTiling& state
   if (!job.kind->is_library) check_hand_written(job, given, stated, findings);
   if (job.problem.staging == Staging::kBaseTiles) warn_of_unused_steps(given, stated, findings);
   warn_of_unused_buffers(job, given, stated, findings);
+  warn_of_clipped_overflow(job, stated, findings);
   if (given.cores > job.tiling.cores) {
     findings.warn(fmt::format("tiling.cores is {}, but there are blocks for only {}; the others are not started.",
                               *given.cores, job.tiling.cores));

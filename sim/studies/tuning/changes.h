@@ -1,6 +1,7 @@
 // Telling two kernels apart by their keys.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ struct KeyValue {
 
 // What turns one resolved scenario into another, by stage. A key that is to go has the value null.
 std::vector<KeyValue> changed_keys(const Scenario& from, const Scenario& to);
+// What the vendor's library would run for a resolved scenario. Empty if it has nothing for it, or if that is the
+// scenario.
+std::optional<Scenario> as_the_library_runs_it(const Scenario& resolved);
 
 struct KernelChange {
   std::string description;  // Keys and values as a scenario spells them.

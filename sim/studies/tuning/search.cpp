@@ -1,6 +1,6 @@
 #include "sim/studies/tuning/search.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -25,6 +25,10 @@ constexpr const char* kSameKernel = "they come to the same kernel as another";
 constexpr const char* kCannotWin = "a lower bound shows that they cannot be among the best";
 constexpr const char* kBudgetSpent = "the budget was spent first";
 
+std::string text_of(const OperatorPtr& workload, const Scenario& context) {
+  return to_json_text({.chip = context.chip, .workload = workload});
+}
+
 // For an operator that leaves nothing open.
 class LoneCandidate final : public SearchSpace {
  public:
@@ -40,7 +44,7 @@ class LoneCandidate final : public SearchSpace {
     std::vector<std::string> ignored;
     Findings findings(scenario_.source, ignored);
     const OperatorPtr resolved = other.plan(scenario_.chip, findings).resolved;
-    return Candidate{resolved, to_json_text({.chip = scenario_.chip, .workload = resolved})};
+    return Candidate{resolved, text_of(resolved, scenario_)};
   }
 
  private:
@@ -66,6 +70,8 @@ Scenario TuningSearch::Trial::scenario() const {
   return changed;
 }
 
+Result TuningSearch::Trial::result() const { return run ? run->result(plan(scenario())) : simulate(scenario()); }
+
 TuningSearch::TuningSearch(const Scenario& scenario, const TuneOptions& options)
     : scenario_(scenario), options_(options), given_{&scenario, "", task_text(scenario), space_of(scenario)} {
   if (given_.candidates->dimensions().empty() && options.variants.empty() && options.candidates.empty()) {
@@ -74,17 +80,22 @@ TuningSearch::TuningSearch(const Scenario& scenario, const TuneOptions& options)
   }
 }
 
-void TuningSearch::begin_with(const Plan& baseline, Microseconds duration) {
+void TuningSearch::begin_with(const Plan& baseline, const Result& result) {
   queue(given_, given_.candidates->candidate_for(*baseline.scenario.workload), std::nullopt);
-  trials_ = std::exchange(batch_, {});
-  trials_.at(0).lower_bound = lower_bound(baseline) / scenario_.chip.clock;
-  trials_.at(0).duration = duration;
+  // The space may have cut the kernel's sizes down to their use. If not, it has been simulated.
+  if (!batch_.empty() && text_of(batch_[0].workload, scenario_) == text_of(baseline.scenario.workload, scenario_)) {
+    trials_ = std::exchange(batch_, {});
+    trials_[0].lower_bound = lower_bound(baseline) / scenario_.chip.clock;
+    trials_[0].duration = result.duration();
+    trials_[0].run = {.counters = result.counters, .warnings = result.warnings};
+  }
   for (const Scenario& own : options_.candidates)
     queue(given_, given_.candidates->candidate_for(*own.workload), std::nullopt);
-  simulate_batch(false);
+  simulate_batch();
 }
 
-void TuningSearch::run() {
+void TuningSearch::run(Deadline deadline) {
+  deadline_ = deadline;
   if (options_.variants.empty()) add_space(scenario_, "");
   for (const TuningVariant& variant : options_.variants) {
     if (variant.scenario && !is_late()) {
@@ -145,7 +156,7 @@ void TuningSearch::climb() {
   std::set<std::size_t> climbed;
   while (!is_spent()) {
     std::vector<std::size_t> leaders;
-    for (const Trial* trial : best(trials_.size())) {
+    for (const Trial* trial : ranking()) {
       if (trial->index && leaders.size() < kClimbers) leaders.push_back(*trial->index);
     }
     const auto next = std::ranges::find_if(leaders, [&](std::size_t index) { return !climbed.contains(index); });
@@ -161,7 +172,7 @@ void TuningSearch::climb() {
 // Everything else, beginning with the regions that have done best.
 void TuningSearch::sweep() {
   std::vector<Region*> order;
-  for (const Trial* trial : best(trials_.size())) {
+  for (const Trial* trial : ranking()) {
     if (trial->index) order.push_back(&region_of(*trial->index));
   }
   order.insert(order.end(), ranked_.begin(), ranked_.end());
@@ -209,25 +220,35 @@ void TuningSearch::queue(const Space& space, const std::optional<SearchSpace::Ca
     ++dropped_[candidate ? kSameKernel : kBreaksARule];
     return;
   }
+  const auto* reviewing = dynamic_cast<const ReviewingSpace*>(space.candidates.get());
+  KernelReview review = reviewing != nullptr ? reviewing->review(*candidate) : KernelReview{candidate->identity};
+  if (index && review.broken_rules.size() > fewest_broken_rules_) {
+    ++dropped_[kBreaksARule];
+    return;
+  }
+  fewest_broken_rules_ = std::min(fewest_broken_rules_, review.broken_rules.size());
+  review.design += space.settings;
   const std::string label = candidate->resolved->label();
   batch_.push_back({{.label = phrases({{!space.settings.empty(), space.settings}, {!label.empty(), label}})},
                     space.scenario,
                     candidate->resolved,
-                    index});
+                    index,
+                    std::move(review)});
 }
 
 // A worker finds the candidate's lower bound, and simulates it only if it could still be among the best.
-void TuningSearch::simulate_batch(bool obeys_deadline) {
-  const Microseconds to_beat = obeys_deadline ? time_to_beat_ : kNoTime;
+void TuningSearch::simulate_batch() {
   const auto work = [&](std::size_t place) {
     const Plan planned = plan(batch_[place].scenario());
     check_instruction_limit(planned);
     const Microseconds bound = lower_bound(planned) / planned.scenario.chip.clock;
-    return bound >= to_beat ? "" : fmt::format("{} {}", bound.count, simulate(planned).duration().count);
+    if (bound >= time_to_beat_) return std::string();
+    const Result result = simulate(planned);
+    return PackedRun{bound, result.counters, result.warnings}.bytes();
   };
-  PoolOptions pool{.workers = options_.pool.workers};
-  if (obeys_deadline) pool.deadline = options_.pool.deadline;
-  const std::vector<JobOutcome> outcomes = run_jobs(batch_.size(), work, pool);
+  const auto progress = [&](std::size_t done, std::size_t /*total*/) { report_progress(trials_.size() + done); };
+  const std::vector<JobOutcome> outcomes =
+      run_jobs(batch_.size(), work, {.workers = options_.pool.workers, .deadline = deadline_, .progress = progress});
 
   for (std::size_t place = 0; place < batch_.size(); ++place) {
     const JobOutcome& outcome = outcomes[place];
@@ -240,44 +261,83 @@ void TuningSearch::simulate_batch(bool obeys_deadline) {
       ++dropped_[outcome.done() ? kCannotWin : "they could not be simulated"];
       ++fruitless_jobs_;
     } else {
-      std::size_t length = 0;
-      trial.lower_bound = {std::stod(outcome.bytes, &length)};
-      trial.duration = {std::stod(outcome.bytes.substr(length))};
+      const PackedRun& run = trial.run.emplace(PackedRun::from_bytes(outcome.bytes));
+      trial.lower_bound = run.lower_bound;
+      trial.duration = run.counters.task_duration / trial.context->chip.clock;
       trials_.push_back(std::move(trial));
     }
   }
   batch_.clear();
-  const std::vector<const Trial*> leaders = best(options_.top);
-  if (leaders.size() == options_.top) time_to_beat_ = leaders.back()->duration;
-  if (options_.pool.progress) options_.pool.progress(std::min(trials_.size(), options_.trials), options_.trials);
+  note_the_best();
+  report_progress(trials_.size());
+}
+
+void TuningSearch::note_the_best() {
+  const std::vector<const Trial*> leaders = best();
+  // While the leaders break a rule, a slower kernel may yet take their place.
+  if (leaders.size() == options_.top && leaders[0]->review.broken_rules.empty())
+    time_to_beat_ = leaders.back()->duration;
+  for (Trial& trial : trials_) {
+    if (trial.run && std::ranges::count(leaders, &trial) == 0) trial.run.reset();
+  }
+}
+
+void TuningSearch::report_progress(std::size_t done) const {
+  if (options_.pool.progress) options_.pool.progress(std::min(done, options_.trials), options_.trials);
 }
 
 void TuningSearch::drop_rest_of(Region& region, const std::string& reason) {
   if (region.unvisited > 0) dropped_[reason] += std::exchange(region.unvisited, 0);
 }
 
-bool TuningSearch::is_late() const {
-  return options_.pool.deadline && std::chrono::steady_clock::now() >= *options_.pool.deadline;
-}
+bool TuningSearch::is_late() const { return deadline_ && std::chrono::steady_clock::now() >= *deadline_; }
 
 bool TuningSearch::is_spent() const {
   return trials_.size() + batch_.size() + fruitless_jobs_ / kBoundsPerTrial >= options_.trials || is_late();
 }
 
-std::vector<const TuningSearch::Trial*> TuningSearch::best(std::size_t count) const {
+std::vector<const TuningSearch::Trial*> TuningSearch::ranking() const {
   std::vector<const Trial*> ranked;
   ranked.reserve(trials_.size());
   for (const Trial& trial : trials_) ranked.push_back(&trial);
-  std::ranges::stable_sort(ranked, {}, [](const Trial* trial) { return trial->duration.count; });
-  ranked.resize(std::min(count, ranked.size()));
+  const auto rules = [](const Trial* trial) { return trial->review.broken_rules.size(); };
+  std::ranges::stable_sort(ranked, {},
+                           [&](const Trial* trial) { return std::pair(rules(trial), trial->duration.count); });
+  if (!ranked.empty()) ranked.erase(std::ranges::upper_bound(ranked, rules(ranked[0]), {}, rules), ranked.end());
   return ranked;
+}
+
+std::vector<const TuningSearch::Trial*> TuningSearch::best() const {
+  const std::vector<const Trial*> ranked = ranking();
+  std::set<std::string_view> designs;
+  std::set<std::pair<const Scenario*, double>> times;  // Variants are the user's own, and may well tie.
+  std::vector<std::size_t> places;
+  for (const bool new_designs_only : {true, false}) {
+    for (std::size_t place = 0; place < ranked.size() && places.size() < options_.top; ++place) {
+      const Trial& trial = *ranked[place];
+      if (new_designs_only && !designs.insert(trial.review.design).second) continue;
+      if (times.emplace(trial.context, trial.duration.count).second) places.push_back(place);
+    }
+  }
+  std::ranges::sort(places);
+  std::vector<const Trial*> leaders(places.size());
+  std::ranges::transform(places, leaders.begin(), [&](std::size_t place) { return ranked[place]; });
+  return leaders;
 }
 
 void TuningSearch::account(Tuning& tuning) const {
   tuning.trials.assign(trials_.begin(), trials_.end());
   tuning.candidates = size_ + 1 + options_.candidates.size();
   for (const auto& [reason, count] : dropped_) tuning.dropped.push_back({reason, count});
-  const Microseconds winner = best(1).at(0)->duration;
+  const Trial* first = trials_.empty() ? nullptr : ranking().front();
+  for (const Trial& trial : trials_) {
+    if (trial.review.broken_rules.empty() || (&trial != first && trial.index)) continue;
+    tuning.warnings.push_back(
+        fmt::format("{} breaks a rule of the vendor's, {}: {}.", trial.label,
+                    &trial == first ? "as did every kernel that was tried with the given keys" : "so it is not ranked",
+                    fmt::join(trial.review.broken_rules, "; ")));
+  }
+  const Microseconds winner = first != nullptr ? first->duration : tuning.baseline.result.duration();
   tuning.lower_bound = std::min(winner, least_untried_bound_.value_or(winner));
   tuning.is_exhaustive = tuning.lower_bound == winner;
 }

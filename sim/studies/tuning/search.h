@@ -6,8 +6,10 @@
 #include <map>
 #include <set>
 
+#include "models/operators/kernel_review.h"
 #include "models/reports/tuning.h"
 #include "models/scenario/plan.h"
+#include "sim/studies/tuning/packed_run.h"
 #include "sim/studies/tuning/tune.h"
 
 namespace cubesim {
@@ -17,21 +19,26 @@ class TuningSearch {
  public:
   struct Trial : TuningTrial {
     [[nodiscard]] Scenario scenario() const;
+    [[nodiscard]] Result result() const;
+
     const Scenario* context = nullptr;  // All but the workload.
     OperatorPtr workload;
     std::optional<std::size_t> index;  // Among all candidates; none for a kernel from outside the spaces.
+    KernelReview review;
+    std::optional<PackedRun> run;  // Kept while it is one of the best.
   };
 
   // Both must outlive it. Throws InputError if there is nothing to search.
   TuningSearch(const Scenario& scenario, const TuneOptions& options);
 
   // Also simulates the user's own candidates, whatever the budget.
-  void begin_with(const Plan& baseline, Microseconds duration);
+  void begin_with(const Plan& baseline, const Result& result);
 
-  void run();
+  void run(Deadline deadline);
 
   [[nodiscard]] const std::vector<Trial>& trials() const { return trials_; }
-  [[nodiscard]] std::vector<const Trial*> best(std::size_t count) const;
+  // The fastest of each design, and if those are too few, the fastest of the rest. No two take the very same time.
+  [[nodiscard]] std::vector<const Trial*> best() const;
   // Fills in the trials, the counts and the bound.
   void account(Tuning& tuning) const;
 
@@ -55,6 +62,8 @@ class TuningSearch {
     Microseconds lower_bound;
   };
 
+  // The fastest first, of those that break the fewest of the vendor's rules: none, unless the given keys force it.
+  [[nodiscard]] std::vector<const Trial*> ranking() const;
   [[nodiscard]] bool is_spent() const;
   [[nodiscard]] std::vector<std::size_t> neighbours(std::size_t index);
 
@@ -68,7 +77,9 @@ class TuningSearch {
   void visit(std::size_t index);
   void queue(const Space& space, const std::optional<SearchSpace::Candidate>& candidate,
              std::optional<std::size_t> index);
-  void simulate_batch(bool obeys_deadline = true);
+  void simulate_batch();
+  void note_the_best();
+  void report_progress(std::size_t done) const;
   void drop_rest_of(Region& region, const std::string& reason);
 
   const Scenario& scenario_;
@@ -84,7 +95,9 @@ class TuningSearch {
   std::vector<Trial> trials_;
   std::map<std::string, std::size_t> dropped_;
 
+  Deadline deadline_;
   std::size_t fruitless_jobs_ = 0;
+  std::size_t fewest_broken_rules_ = std::numeric_limits<std::size_t>::max();
 
   Microseconds time_to_beat_ = kNoTime;  // That of the last of the best few.
   std::optional<Microseconds> least_untried_bound_;

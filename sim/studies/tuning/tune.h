@@ -20,7 +20,7 @@ struct TuneOptions {
   std::vector<Scenario> candidates;
   // The scenario with other values of some keys. If there are any, what they leave open is searched in its place.
   std::vector<TuningVariant> variants;
-  PoolOptions pool;  // Its workers, its progress, and its deadline, which ends the search.
+  PoolOptions pool;  // Its workers, its progress, and its deadline, which only the baseline and `candidates` ignore.
 };
 
 // Without a deadline that passes, the same input gives the same result. Throws InputError.

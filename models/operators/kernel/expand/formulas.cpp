@@ -9,6 +9,8 @@ namespace cubesim::kernel {
 namespace {
 
 constexpr std::size_t kLargestRadix = 1024;
+// Any series comes apart if it is cut often enough, into a formula that neither a reader nor the parser can follow.
+constexpr int kMostCuts = 3;
 constexpr std::size_t kListEntriesOnALine = 20;
 
 template <typename Predicate>
@@ -92,7 +94,7 @@ void FormulaFinder::add_entangled(Polynomial& sum, const std::vector<Counter>& c
   add_series(sum, "(" + position.text() + ")", values);
 }
 
-void FormulaFinder::add_series(Polynomial& sum, const std::string& counter, const Series& values) {
+void FormulaFinder::add_series(Polynomial& sum, const std::string& counter, const Series& values, int cuts) {
   const std::size_t count = values.size();
   const std::size_t change = first_failing(count, [&](std::size_t index) { return values[index] == values[0]; });
   if (change == count) return;
@@ -109,9 +111,9 @@ void FormulaFinder::add_series(Polynomial& sum, const std::string& counter, cons
     sum.terms.emplace_back(rise, fmt::format("({} >= {})", counter, change));
     return;
   }
-  if (add_digits(sum, counter, values, bend) || add_rotation(sum, {{counter, count}}, values)) return;
+  if (add_digits(sum, counter, values, bend, cuts) || add_rotation(sum, {{counter, count}}, values)) return;
   for (std::size_t radix = 2; radix < std::min(count, kLargestRadix); ++radix) {
-    if (add_digits(sum, counter, values, radix)) return;
+    if (add_digits(sum, counter, values, radix, cuts)) return;
   }
   Reduced list = reduced(values);
   const std::size_t number = lists_.try_emplace(std::move(list.numbers), lists_.size()).first->second;
@@ -120,14 +122,17 @@ void FormulaFinder::add_series(Polynomial& sum, const std::string& counter, cons
 }
 
 // The values as one series in counter % radix plus another in counter / radix.
-bool FormulaFinder::add_digits(Polynomial& sum, const std::string& counter, const Series& values, std::size_t radix) {
+bool FormulaFinder::add_digits(Polynomial& sum, const std::string& counter, const Series& values, std::size_t radix,
+                               int cuts) {
   const std::size_t count = values.size();
   const auto splits = [&](std::size_t index) {
     return values[index] - values[index - index % radix] == values[index % radix] - values[0];
   };
-  if (radix >= count || (radix > 2 && radix + 1 == count) || first_failing(count, splits) < count) return false;
-  add_series(sum, fmt::format("({} % {})", counter, radix), every_nth(values, 1, radix));
-  add_series(sum, fmt::format("({} / {})", counter, radix), every_nth(values, radix, (count + radix - 1) / radix));
+  if (cuts == kMostCuts || radix >= count || (radix > 2 && radix + 1 == count) || first_failing(count, splits) < count)
+    return false;
+  add_series(sum, fmt::format("({} % {})", counter, radix), every_nth(values, 1, radix), cuts + 1);
+  add_series(sum, fmt::format("({} / {})", counter, radix), every_nth(values, radix, (count + radix - 1) / radix),
+             cuts + 1);
   return true;
 }
 

@@ -31,9 +31,9 @@ class FormulaFinder {
     [[nodiscard]] std::string text() const;
   };
 
-  // These add what `values` differ by from their first.
-  void add_series(Polynomial& sum, const std::string& counter, const Series& values);
-  bool add_digits(Polynomial& sum, const std::string& counter, const Series& values, std::size_t radix);
+  // These add what `values` differ by from their first. `cuts` is how often the counter has been cut into digits.
+  void add_series(Polynomial& sum, const std::string& counter, const Series& values, int cuts = 0);
+  bool add_digits(Polynomial& sum, const std::string& counter, const Series& values, std::size_t radix, int cuts);
   static bool add_rotation(Polynomial& sum, const std::vector<Counter>& counters, const Series& values);
   void add_entangled(Polynomial& sum, const std::vector<Counter>& counters, const Series& values);
 

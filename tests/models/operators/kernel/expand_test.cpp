@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
 #include <random>
 
 #include "models/operators/kernel/expand/patterns.h"
@@ -32,6 +33,28 @@ TEST(Expand, RandomSchedulesCompileBackToTheSameInstructions) {
     SCOPED_TRACE(to_yaml(planned.scenario));
     expect_same_programs(planned.workload, compiled(kernel_text(planned.workload), planned.scenario.chip));
   }
+}
+
+TEST(ExpandSlow, LongWalksOverBlocksCompileBack) {
+  std::mt19937 random(3);
+  const std::array orders{"template: catlass, swizzle: true", "template: catlass, swizzle: {offset: 5, direction: 1}",
+                          "mode: kfc, l2_tiling: true", "l2_tiling: {block: [5, 3]}, epilogue: gelu",
+                          "l2_tiling: {rounds: [3, 2]}"};
+  for (std::size_t draw = 0; draw < 3 * orders.size(); ++draw) {
+    std::string text = "chip: 910B3\nmatmul: {k: 32";
+    for (const char* axis : {", m: ", ", n: "}) text += axis + std::to_string(200 + random() % 500);
+    text += "}\ntiling: {single_core: [16, 16, 32]}\nschedule: {" + std::string(orders[draw % orders.size()]) + "}";
+    SCOPED_TRACE(text);
+    const Plan planned = plan(parse_scenario(text));
+    expect_same_programs(planned.workload, compiled(kernel_text(planned.workload), planned.scenario.chip));
+  }
+}
+
+TEST(Expand, ASeriesThatComesApartOnlyBitByBitStaysShallow) {
+  const Plan planned = plan(
+      parse_scenario("chip: 910B3\nmatmul: {m: 2048, n: 5000, k: 4096}\nschedule: {template: catlass, swizzle: true}\n"
+                     "tiling: {base: [128, 256, 64]}"));
+  EXPECT_THAT(kernel_text(planned.workload), testing::Not(testing::HasSubstr("(((((((")));
 }
 
 TEST(Expand, NumbersThatFollowNoRuleSurvive) {

@@ -99,6 +99,19 @@ TEST(ChosenTiling, IsAcceptedForAnyShapeTypeAndTemplateEvenOnSmallBuffers) {
   }
 }
 
+TEST(ChosenTiling, IsRefusedWhereADepthIsLessThanOneChunk) {
+  const std::string product = "matmul: {m: 768, n: 2048, k: 6144}\n";
+  EXPECT_THAT(refusal_of(product + "tiling: {step_ka: 4, depth_a1: 2}"), testing::HasSubstr("Use 4 or 8"));
+  EXPECT_THAT(refusal_of(product + "tiling: {step_n: 3, depth_b1: 2}"), testing::HasSubstr("one or two chunks"));
+}
+
+TEST(GivenTiling, RunsWithAWarningIfItFitsOnlyOnceItIsClipped) {
+  const std::string product = "matmul: {m: 16, n: 4096, k: 4096}\n";
+  EXPECT_THAT(plan_of(product + "tiling: {base: [512, 256, 64]}").warnings,
+              testing::ElementsAre(testing::HasSubstr("needs 128 KiB of L0A, which holds 64 KiB")));
+  EXPECT_THAT(plan_of(product + "tiling: {base: [128, 256, 64]}").warnings, testing::IsEmpty());
+}
+
 TEST(ChosenTiling, MakesRoomForTheChunkThatIsPreloaded) {
   const Plan planned = plan_of("matmul: {m: 128, n: 24576, k: 512}\nschedule: {preload: n}");
   EXPECT_EQ(matmul_of(planned).tiling.base, (Mnk{128, 128, 64}));

@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <set>
 
 #include "models/scenario/document.h"
 #include "models/scenario/writer.h"
+#include "plots/json/result_json.h"
 #include "plots/terminal/tuning_text.h"
 #include "sim/simulate.h"
 #include "tests/support/operators.h"
@@ -82,16 +84,21 @@ TEST(Tune, KeepsWhatTheScenarioGives) {
 
 TEST(TuneSlow, GivesTheSameTextOnAnyNumberOfWorkers) {
   const Scenario scenario = small_search("");
-  EXPECT_EQ(tuning_text(tune(scenario, {.trials = 80, .pool = {.workers = 1}}), 0),
-            tuning_text(tune(scenario, {.trials = 80, .pool = {.workers = 3}}), 0));
+  EXPECT_EQ(tuning_text(tune(scenario, {.trials = 80, .pool = {.workers = 1}})),
+            tuning_text(tune(scenario, {.trials = 80, .pool = {.workers = 3}})));
 }
 
 TEST(Tune, TriesTheUsersCandidatesWhateverTheBudgetAndPricesEachChange) {
   const Scenario scenario = small_search("tiling: {cores: 1}");
   const Scenario candidate = small_search("tiling: {cores: 6, base: [32, 64, 64]}\nschedule: {constant_tiling: true}");
-  const Tuning tuning =
+  const Tuning late =
       tune(scenario, {.candidates = {candidate}, .pool = {.deadline = std::chrono::steady_clock::now()}});
+  EXPECT_EQ(late.trials.size(), 2);
+  ASSERT_EQ(late.changes.size(), 1);
+  EXPECT_THAT(late.changes[0].description,
+              testing::AllOf(testing::HasSubstr("cores: 6"), testing::HasSubstr("constant")));
 
+  const Tuning tuning = tune(scenario, {.trials = 1, .candidates = {candidate}});
   EXPECT_EQ(tuning.trials.size(), 2);
   EXPECT_EQ(winner_of(tuning).tiling.cores, 6);
   EXPECT_EQ(simulate(parse_scenario(to_yaml(tuning.best.front().result.scenario))).duration(),
@@ -109,20 +116,56 @@ TEST(Tune, RefusesAnotherProductAsACandidateAndAWorkloadWithoutATiling) {
   EXPECT_THROW(tune(parse_scenario("chip: 910B1\ncopy: {tensor: {shape: [64, 64]}, tile: [1, 64]}")), InputError);
 }
 
-TEST(VendorCode, NamesTheFieldsAndFlagsAsTheVendorDoes) {
-  const auto code = [](const std::string& sections) {
-    const Scenario resolved =
-        plan(parse_scenario("chip: 910B1\nmatmul: {m: 768, n: 2048, k: 6144}\n" + sections)).scenario;
-    return resolved.workload->vendor_code(resolved.chip);
+TEST(Tune, HandsBackWholeResultsOfKernelsThatDiffer) {
+  const Tuning tuning = tune(small_search(""), {.trials = 70});
+  std::set<std::array<std::int64_t, 4>> designs;
+  std::set<double> times;
+  for (const TunedKernel& kernel : tuning.best) {
+    EXPECT_EQ(results_json({&kernel.result, 1}), results_json(std::vector{simulate(kernel.result.scenario)}));
+    const Tiling& tiling = matmul_spec(kernel.result.scenario.workload).tiling;
+    const Mnk block = tiling.single_core.value();
+    designs.insert({block.m, block.n, tiling.base.value().m, tiling.base.value().n});
+    times.insert(kernel.result.duration().count);
+  }
+  EXPECT_EQ(designs.size(), 5);
+  EXPECT_EQ(times.size(), 5);
+}
+
+TEST(Tune, CutsAGivenTilingDownToWhatTheChipTakes) {
+  const Tuning tuning = tune(parse_scenario("chip: 910B1\nmatmul: {m: 16, n: 512, k: 128}\n"
+                                            "tiling: {base: [512, 256, 64], step_ka: 8}"),
+                             {.trials = 1});
+  EXPECT_THAT(tuning.baseline.result.warnings, testing::Contains(testing::HasSubstr("would refuse")));
+  EXPECT_EQ(winner_of(tuning).tiling.base, (Mnk{16, 256, 64}));
+  EXPECT_EQ(winner_of(tuning).tiling.step_ka, 2);
+  EXPECT_EQ(winner_of(tuning).tiling.depth_a1, 4);
+}
+
+TEST(Tune, RanksNoKernelThatBreaksARuleUnlessTheGivenKeysForceIt) {
+  const std::string int8 = "chip: 910B1\nmatmul: {m: 64, n: 128, k: 256, a: int8}\n";
+  const Scenario flagged = parse_scenario(int8 + "schedule: {template: catlass, unit_flag: true}");
+  const Tuning tuning = tune(parse_scenario(int8 + "tiling: {cores: 1}"), {.trials = 1, .candidates = {flagged}});
+  EXPECT_LT(tuning.trials.at(1).duration, tuning.trials.at(0).duration);
+  EXPECT_EQ(winner_of(tuning).schedule.template_name, "mdl");
+  EXPECT_THAT(tuning.warnings, testing::Contains(testing::HasSubstr("unit flag with int8")));
+
+  const Tuning forced = tune(flagged, {.trials = 4});
+  EXPECT_THAT(forced.warnings, testing::Contains(testing::HasSubstr("every kernel")));
+  EXPECT_THAT(tuning_text(forced), testing::HasSubstr("// This breaks a rule"));
+}
+
+TEST(Tune, ShowsTheMeasuredTimeAndCallsASmallDifferenceATie) {
+  const Result given = simulate(small_search("measured: {task_duration_us: 12.5}"));
+  const auto taking = [&](double share) {
+    TunedKernel kernel{"a kernel", given};
+    kernel.result.counters.task_duration = given.counters.task_duration * share;
+    return kernel;
   };
-  using testing::HasSubstr;
-  EXPECT_THAT(code("schedule: {k_stagger: true}"),
-              testing::AllOf(HasSubstr("tiling.usedCoreNum = 24;"), HasSubstr("singleCoreN = 512;"),
-                             HasSubstr("tiling.stepKa = 4;"), HasSubstr("CFG_MDL"),
-                             HasSubstr("enableKdimReorderLoad = true"), HasSubstr("ASCENDC_CUBE_ONLY")));
-  EXPECT_THAT(code("schedule: {mode: kfc}"), HasSubstr("tiling.usedCoreNum = 48;"));
-  EXPECT_THAT(code("schedule: {template: catlass, swizzle: {offset: 3, direction: 1}}"),
-              testing::AllOf(HasSubstr("L1TileShape = GemmShape<128, 256, 256>"), HasSubstr("Swizzle<3, 1>")));
+  const std::string text = tuning_text(
+      {.baseline = taking(1), .library = taking(0.501), .best = {taking(0.5), taking(0.502), taking(0.999)}});
+  EXPECT_THAT(text, testing::ContainsRegex("measured +12.50 us"));
+  EXPECT_THAT(text, testing::ContainsRegex("1 [^\n]*\n +=1 [^\n]*\n +3 [^\n]* tie "));
+  EXPECT_THAT(text, testing::HasSubstr("ties with the vendor's library"));
 }
 
 }  // namespace
