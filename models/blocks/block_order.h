@@ -1,6 +1,7 @@
 // Which blocks of the product each caller computes, and in what order. A caller is an AIC, or under KFC an AIV.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "models/blocks/matrix_layout.h"
@@ -24,16 +25,37 @@ struct GridPoint {
 
 // CATLASS's order: bands of `offset` rows, walked column by column, and every second band backwards.
 GridPoint swizzled_point(std::int64_t task, GridPoint grid, const Swizzle& swizzle);
-// L2CacheOptimizer's order: L2 block by L2 block, and along diagonals inside each.
-GridPoint diagonal_point(std::int64_t task, GridPoint grid, GridPoint l2_block);
+// The sliding window: the same with bands of four rows, except that leftover rows join the last band.
+GridPoint window_point(std::int64_t task, GridPoint grid);
+// L2CacheOptimizer's order: L2 block by L2 block, and along diagonals inside each. If it snakes, every second row of L2
+// blocks runs backwards.
+GridPoint diagonal_point(std::int64_t task, GridPoint grid, GridPoint l2_block, bool snakes = false);
 // The L2 block that L2CacheOptimizer picks, in tiles.
 GridPoint optimizer_l2_block(const Mnk& shape, const Mnk& tile, std::int64_t callers);
+
+// One of `sharers` runs of `count` things. The first runs are the longer ones.
+constexpr Extent even_share(std::int64_t count, std::int64_t share, std::int64_t sharers) {
+  const std::int64_t longer = count % sharers;
+  return {count / sharers * share + std::min(share, longer), count / sharers + (share < longer ? 1 : 0)};
+}
+
+// How many parts each block of a last, partial round is cut into, along each axis but `uncut`.
+GridPoint tail_parts(const TilingProblem& problem, const Mnk& block, std::int64_t callers,
+                     std::optional<Axis> uncut = {});
+
+// L2 blocks, where the problem has them, come before a window, and that before a swizzle.
+struct Dealing {
+  std::optional<Swizzle> swizzle;
+  bool slides_window = false;
+  bool snakes = false;
+  GridPoint tail_parts{1, 1};
+};
 
 class BlockOrder {
  public:
   BlockOrder() = default;
-  // `tiling` is clipped. CATLASS always has a swizzle.
-  BlockOrder(const TilingProblem& problem, const CubeTiling& tiling, std::optional<Swizzle> swizzle);
+  // `tiling` is clipped.
+  BlockOrder(const TilingProblem& problem, const CubeTiling& tiling, const Dealing& dealing);
 
   // One caller's blocks.
   class Cursor {
@@ -53,18 +75,20 @@ class BlockOrder {
   // The most blocks that any caller has.
   [[nodiscard]] std::int64_t most_blocks() const { return rounds() * ceil_div(blocks_per_round_, callers_); }
   [[nodiscard]] std::optional<GridPoint> l2_block() const { return l2_block_; }
+  // Empty past the round's last task.
+  [[nodiscard]] std::optional<Block> block_at(std::int64_t round, std::int64_t task) const;
 
  private:
-  [[nodiscard]] std::optional<Block> block_at(std::int64_t round, std::int64_t task) const;
+  [[nodiscard]] std::optional<Block> tail_part(Block block, std::int64_t part) const;
   [[nodiscard]] GridPoint point_at(std::int64_t task, GridPoint grid) const;
 
-  Mnk shape_, round_shape_, block_;
+  Mnk shape_, round_shape_, block_, granule_;
   GridPoint rounds_;
   std::int64_t batch_ = 1;
   std::int64_t callers_ = 1;
   std::int64_t blocks_per_round_ = 0;
   bool n_first_ = false;
-  std::optional<Swizzle> swizzle_;
+  Dealing dealing_;
   std::optional<GridPoint> l2_block_;
 };
 

@@ -111,4 +111,16 @@ std::vector<Scenario> toggle_variants(const ScenarioDocument& document, const st
   return scenarios;
 }
 
+std::optional<Scenario> library_variant(const ScenarioDocument& document) {
+  const std::vector<std::string> settings = document.scenario().workload->library_settings();
+  if (settings.empty()) return std::nullopt;
+  ScenarioDocument changed = document;
+  for (const std::string_view setting : settings)
+    changed = changed.with(setting.substr(0, setting.find('=')), setting.substr(setting.find('=') + 1), "--library");
+  Scenario scenario = changed.scenario();
+  scenario.measured.reset();
+  scenario.name += " (library)";
+  return scenario;
+}
+
 }  // namespace cubesim

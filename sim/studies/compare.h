@@ -23,4 +23,7 @@ std::vector<Toggle> parse_toggles(const std::vector<std::string>& texts);
 // Every combination of the toggles' values, the baseline first, each named for its values. Throws InputError.
 std::vector<Scenario> toggle_variants(const ScenarioDocument& document, const std::vector<Toggle>& toggles);
 
+// The same task as the vendor's library would run it. Empty if it has no kernel for it, or already runs it.
+std::optional<Scenario> library_variant(const ScenarioDocument& document);
+
 }  // namespace cubesim

@@ -58,6 +58,15 @@ TEST_F(CommandLine, SeveralTogglesGiveEveryCombination) {
   EXPECT_THAT(names_from("cubesim compare pair.yaml"), ElementsAre("first", "second"));
 }
 
+TEST_F(CommandLine, OneScenarioAloneIsComparedWithTheLibrarysKernel) {
+  const nlohmann::json results = json_from("cubesim compare small.yaml --set matmul.b.l2=bypass");
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_EQ(results[1]["scenario"]["schedule"]["library_kernel"], "base");
+  EXPECT_EQ(results[1]["scenario"]["matmul"]["b"]["l2"], "normal");
+  EXPECT_THAT(names_from("cubesim compare pair.yaml --library"),
+              ElementsAre("first", "first (library)", "second", "second (library)"));
+}
+
 TEST_F(CommandLine, AMeasurementStaysOnlyWithTheKernelThatWasMeasured) {
   folder.write("measured.yaml", folder.read("small.yaml") + "measured: {task_duration_us: 9}\n");
   const nlohmann::json results = json_from("cubesim compare measured.yaml --toggle k_stagger");
@@ -121,7 +130,8 @@ TEST_F(CommandLine, BadUsageEndsWithStatusTwoAndARemedy) {
       {"run small.yaml --trace t --trace-cores 3-1", "0,4-7"},
       {"run small.yaml --trace-limit 5", "Add --trace"},
       {"run pair.yaml --only secnd", "Did you mean second?"},
-      {"compare small.yaml", "--toggle"},
+      {"compare small.yaml --set schedule.template=library", "--toggle"},
+      {"compare small.yaml --set schedule.epilogue=gelu --library", "nothing that the library has"},
       {"compare small.yaml --toggle k_stager", "Did you mean schedule.k_stagger?"},
       {"compare small.yaml --toggle mode", "mode=V1,V2"},
       {"chips 910B1 910B2", "one too many"},

@@ -23,5 +23,6 @@ std::unique_ptr<BlockMmad> make_double_buffered_loop(CubeCore& core);
 std::unique_ptr<BlockMmad> make_norm_loop(CubeCore& core);
 std::unique_ptr<BlockMmad> make_mdl_loop(CubeCore& core);
 std::unique_ptr<BlockMmad> make_catlass_loop(CubeCore& core);
+std::unique_ptr<BlockMmad> make_panel_loop(CubeCore& core);  // It holds the input that `order` names.
 
 }  // namespace cubesim

@@ -17,6 +17,10 @@ class CubeCore {
   [[nodiscard]] CoreResources& resources() const { return resources_; }
   // Between MTE2 and MTE1, for the tiles of an input that stay in L1.
   [[nodiscard]] int kept_tiles_flag(Axis axis) const { return first_kept_flag_ + static_cast<int>(axis); }
+  // The same for a slot. One input may have up to four, if the loop keeps no tiles beside them.
+  [[nodiscard]] int slot_flag(Axis axis, int slot) const {
+    return slot < 2 ? input(axis).slot_flag(slot) : first_kept_flag_ + slot - 2;
+  }
   // Between MTE1 and M, for each half of L0.
   [[nodiscard]] int half_flag(int half) const { return first_half_flag_ + half; }
   [[nodiscard]] KWalk k_walk(const Block& block) const { return {plan_, aic_, block.k}; }

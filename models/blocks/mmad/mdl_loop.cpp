@@ -1,4 +1,5 @@
 // MDL: one chunk of several base tiles per copy. A chunk that covers K stays in L1 until the tile order leaves it.
+// An input has from one to four slots.
 
 #include "models/blocks/mmad/library_loop.h"
 
@@ -13,15 +14,18 @@ class MdlCache {
         input_(core.plan().tiling.inputs[axis]),
         axis_(axis),
         width_(input_.step * along(core.plan().tiling.base, axis)),
-        last_slot_(static_cast<int>(input_.slots()) - 1),
+        slots_(static_cast<int>(input_.slots())),
+        is_resident_(core.plan().resident_input == axis),
         is_k_full_(core.plan().tiling.is_k_full(axis)),
         preloads_(preloaded_axis(core.plan().preload) == axis) {}
 
   void start() {
-    for (int slot = 0; slot <= last_slot_; ++slot) core_.start_free(Pipe::kMte1, Pipe::kMte2, path_.slot_flag(slot));
+    for (int slot = 0; slot < slots_; ++slot) core_.start_free(Pipe::kMte1, Pipe::kMte2, core_.slot_flag(axis_, slot));
   }
 
-  void finish() {}
+  void finish() {
+ if (holds_chunk_) free_slot();
+}
 
   void begin_block(const Block& block) { block_ = block; }
 
@@ -31,10 +35,10 @@ class MdlCache {
   }
 
   void end_tile() {
-    if (!is_k_full_ || !is_last_use_) return;
+    if (!is_k_full_ || !is_last_use_ || is_resident_) return;
     free_slot();
     if (!preloaded_) return;
-    core_.wait(Pipe::kMte2, Pipe::kMte1, path_.slot_flag(slot_));
+    core_.wait(Pipe::kMte2, Pipe::kMte1, core_.slot_flag(axis_, slot_));
     chunk_ = *preloaded_;
     preloaded_.reset();
     holds_chunk_ = true;
@@ -43,7 +47,7 @@ class MdlCache {
   const Chunk& fetch(const KWalk& walk, const KStep& step) {
     if (holds_chunk_) return chunk_;
     chunk_ = fill(slot_, group_, walk.chunk_extent(step, input_.step_k));
-    core_.wait(Pipe::kMte2, Pipe::kMte1, path_.slot_flag(slot_));
+    core_.wait(Pipe::kMte2, Pipe::kMte1, core_.slot_flag(axis_, slot_));
     steps_left_ = walk.chunk_steps(step, input_.step_k);
     holds_chunk_ = true;
     return chunk_;
@@ -62,15 +66,15 @@ class MdlCache {
   [[nodiscard]] Chunk fill(int slot, std::int64_t group, Extent k) const {
     const Chunk chunk =
         path_.chunk_at(path_.l1_offset(slot * input_.chunk_tiles()), block_.extent[axis_].piece(group, width_), k);
-    core_.wait(Pipe::kMte1, Pipe::kMte2, path_.slot_flag(slot));
+    core_.wait(Pipe::kMte1, Pipe::kMte2, core_.slot_flag(axis_, slot));
     path_.copy(block_.batch, chunk);
-    core_.set(Pipe::kMte2, Pipe::kMte1, path_.slot_flag(slot));
+    core_.set(Pipe::kMte2, Pipe::kMte1, core_.slot_flag(axis_, slot));
     return chunk;
   }
 
   void free_slot() {
-    core_.set(Pipe::kMte1, Pipe::kMte2, path_.slot_flag(slot_));
-    slot_ ^= last_slot_;
+    core_.set(Pipe::kMte1, Pipe::kMte2, core_.slot_flag(axis_, slot_));
+    if (++slot_ == slots_) slot_ = 0;
     holds_chunk_ = false;
   }
 
@@ -79,7 +83,8 @@ class MdlCache {
   InputTiling input_;
   Axis axis_;
   std::int64_t width_;
-  int last_slot_;
+  int slots_;
+  bool is_resident_;
   bool is_k_full_;
   bool preloads_;
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/operators/matmul/library/library.h"
 #include "models/operators/matmul/operator.h"
 
 namespace cubesim {
@@ -40,16 +41,18 @@ std::string schedule_phrases(const Schedule& schedule) {
   const bool has_epilogue = schedule.epilogue != Epilogue::kNone;
   return phrases(
       {{true, schedule.template_name.value_or("")},
-       {true, word_for(schedule.mode, kModeNames)},
+       {!schedule.library_kernel, word_for(schedule.mode, kModeNames)},
        {schedule.mode != Mode::kCubeOnly || has_epilogue, fmt::format("aiv_per_aic {}", schedule.aiv_per_aic)},
        {schedule.ibshare != IbShare::kNone, "ibshare " + word_for(schedule.ibshare, kIbShareNames)},
        {schedule.iterate == Iterate::kTile, "iterate tile"},
        {schedule.async, "async"},
+       {schedule.message_buffer, "message_buffer"},
        {schedule.k_stagger, "k_stagger"},
        {l2.form == kOptimizer, "l2_tiling"},
        {l2.form == kBlock, fmt::format("l2_tiling block {}x{}", l2.along_m, l2.along_n)},
        {l2.form == kRounds, fmt::format("l2_tiling rounds {}x{}", l2.along_m, l2.along_n)},
        {schedule.swizzle.has_value(), fmt::format("swizzle offset {} direction {}", swizzle.offset, swizzle.direction)},
+       {schedule.split_tail, "split_tail"},
        {schedule.unit_flag == true, "unit_flag"},
        {schedule.constant_tiling, "constant_tiling"},
        {schedule.preload != Preload::kOff, "preload " + word_for(schedule.preload, kPreloadNames)},
@@ -68,8 +71,10 @@ std::string MatmulOperator::label() const {
   const Swizzle swizzle = schedule.swizzle.value_or(Swizzle{});
   const Mnk block = tiling.single_core.value();
   const bool by_depth = schedule.template_name == "norm";
+  std::string code = schedule.template_name.value();
+  if (schedule.library_kernel) code += " (" + word_for(*schedule.library_kernel, kLibraryKernelNames) + ")";
   const std::string tiles =
-      fmt::format("{} block {}x{}{} base {} {} {}/{}", schedule.template_name.value(), block.m, block.n,
+      fmt::format("{} block {}x{}{} base {} {} {}/{}", code, block.m, block.n,
                   block.k < spec().shape.k ? fmt::format("x{}", block.k) : "", size_text(tiling.base.value()),
                   by_depth ? "depths" : "steps", (by_depth ? tiling.depth_a1 : tiling.step_ka).value(),
                   (by_depth ? tiling.depth_b1 : tiling.step_kb).value());
@@ -81,16 +86,18 @@ std::string MatmulOperator::label() const {
        {l2.form == kBlock || l2.form == kRounds,
         fmt::format("l2_tiling {{{}: [{}, {}]}}", l2.form == kBlock ? "block" : "rounds", l2.along_m, l2.along_n)},
        {schedule.k_stagger, "k_stagger"},
+       {schedule.split_tail, "split_tail"},
        {schedule.unit_flag == true, "unit_flag"},
        {tiling.db_l0c == 2, "db_l0c"},
        {schedule.preload != Preload::kOff, "preload"},
        {schedule.constant_tiling, "constant_tiling"},
-       {schedule.mode != Mode::kCubeOnly, word_for(schedule.mode, kModeNames)}});
+       {schedule.mode != Mode::kCubeOnly, word_for(schedule.mode, kModeNames)},
+       {schedule.message_buffer, "message_buffer"}});
 }
 
-std::vector<Fact> MatmulOperator::facts(std::span<const Tensor> /*tensors*/) const {
+std::vector<Fact> MatmulOperator::facts(std::span<const Tensor> tensors) const {
   const MatmulSpec& matmul = spec();
-  return {
+  std::vector<Fact> facts{
       {"matmul", phrases({{true, fmt::format("M {}, N {}, K {}", matmul.shape.m, matmul.shape.n, matmul.shape.k)},
                           {matmul.batch > 1, fmt::format("batch {}", matmul.batch)},
                           {true, operand_phrase('A', matmul.a)},
@@ -100,12 +107,14 @@ std::vector<Fact> MatmulOperator::facts(std::span<const Tensor> /*tensors*/) con
       {"tiling", tiling_phrases(matmul.tiling)},
       {"buffering", buffering_phrases(matmul.tiling)},
       {"schedule", schedule_phrases(matmul.schedule)}};
+  if (runs_library(matmul)) facts.push_back({"kernel", library_phrases(matmul, tensors)});
+  return facts;
 }
 
 std::vector<std::string> MatmulOperator::traits() const {
-  const MatmulSpec& matmul = spec();
+  const MatmulSpec matmul = without_library(spec());  // What the library chose is part of its template.
   const Schedule& schedule = matmul.schedule;
-  const std::string name = schedule.template_name.value();
+  const std::string name = spec().schedule.template_name.value();
   const bool own_costs = schedule.constant_tiling && (name == "norm" || name == "mdl");
   const bool half = size_of(matmul.a.dtype) == 2_B;  // The machine cannot tell bf16 from fp16.
   return those_that_hold<std::string>(
@@ -125,6 +134,8 @@ std::vector<std::string> MatmulOperator::traits() const {
        {schedule.ibshare != IbShare::kNone, "IBShare"},
        {schedule.mode == Mode::kKfc && schedule.iterate == Iterate::kTile, "calls by tile"},
        {schedule.async, "asynchronous calls"},
+       {schedule.message_buffer, "messages in SSBuffer"},
+       {schedule.split_tail, "a split last round"},
        {schedule.k_stagger, "the K stagger"},
        {schedule.l2_tiling.form != L2Tiling::Form::kOff, "L2 tiling"},
        {schedule.preload != Preload::kOff, "preloading"},

@@ -29,6 +29,13 @@ Binding one_or_two_value(Value& value) {
       value, {.words = {"1", "2"}}, [](const Field& field) { return field.integer(1, 2); }, integer_node);
 }
 
+// It is written only when it is on.
+Binding rare_switch_value(bool& value) {
+  Binding binding = switch_value(value);
+  if (!value) binding.write = [] { return Node{}; };
+  return binding;
+}
+
 Binding mnk_value(std::optional<Mnk>& value) {
   const Names axes{"m", "n", "k"};
   return bound(
@@ -195,7 +202,9 @@ Keys schedule_keys(Schedule& schedule) {
       {"schedule", section_value(schedule != Schedule{}), "",
        "The template and its toggles. One that the vendor refuses is an error; one without effect gets a warning."},
       {"schedule.template", template_value(schedule.template_name), "`mdl`; `norm` where the mode or `ibshare` needs it",
-       "The kernel's code.", stage::kCode},
+       "The kernel's code. With `library`, the vendor's operator library chooses the kernel and its tiling.", stage::kCode},
+      {"schedule.library_kernel", choice_value<LibraryKernel>(schedule.library_kernel, kLibraryKernelNames), "chosen",
+       "In a result: the kernel that the library chose. It cannot be forced.", stage::kCode},
       {"schedule.mode", choice_value<Mode>(schedule.mode, kModeNames), "`cube_only`",
        "How AICs and AIVs work together.", stage::kCode},
       {"schedule.aiv_per_aic", one_or_two_value(schedule.aiv_per_aic), "2",
@@ -205,6 +214,9 @@ Keys schedule_keys(Schedule& schedule) {
       {"schedule.iterate", choice_value<Iterate>(schedule.iterate, {"all", "tile"}, {{"iterate_all", "all"}}), "`all`",
        "IterateAll, or Iterate and GetTensorC for each tile.", stage::kCode},
       {"schedule.async", switch_value(schedule.async), "`false`", "The AIV does not wait for each result.", stage::kCode},
+      {"schedule.message_buffer", rare_switch_value(schedule.message_buffer), "`false`",
+       "On the 950, KFC's messages go through SSBuffer and not GM.", stage::kCode,
+       {{"ENABLE_CV_COMM_VIA_SSBUF", "message_buffer"}}},
       {"schedule.k_stagger", switch_value(schedule.k_stagger), "`false`", "Cores start at different places along K.",
        stage::kStagger, {{"enableKdimReorderLoad", "k_stagger"}, {"shuffleK", "k_stagger"}, {"enableShuffleK", "k_stagger"}}},
       {"schedule.l2_tiling", l2_tiling_value(schedule.l2_tiling), "`false`",
@@ -220,6 +232,8 @@ Keys schedule_keys(Schedule& schedule) {
       {"schedule.swizzle.direction",
        swizzle_part_value(schedule.swizzle, &Swizzle::direction, {.words = {"0", "1"}}, zero_or_one), "0",
        "Bands along M, or along N.", stage::kProduct, {{"swizzleDirection", "direction"}}},
+      {"schedule.split_tail", rare_switch_value(schedule.split_tail), "`false`",
+       "The blocks of a last, partial round are cut up among the idle cores.", stage::kOrder, {{"aswt", "split_tail"}}},
       {"schedule.unit_flag", switch_value(schedule.unit_flag), "the template's",
        "Mmad and Fixpipe overlap within one tile.", stage::kOverlap,
        {{"enUnitFlag", "unit_flag"}, {"enableUnitFlag", "unit_flag"}}},

@@ -26,10 +26,13 @@ struct MatmulJob : FusedPlan {
   bool has_message_buffer = false;
   TensorId rings = 0;
 
+  // CATLASS gives each slice of K a copy of C. The others add to C itself, which must be zeroed first.
+  [[nodiscard]] bool reduces_slices() const { return splits_k() && problem.staging == Staging::kPairedChunks; }
+  [[nodiscard]] bool zeroes_c() const { return splits_k() && !reduces_slices(); }
   [[nodiscard]] bool unit_flag() const { return schedule.unit_flag.value_or(false); }
 };
 
-// Makes every choice, and writes the choices back into `spec`. Throws InputError.
+// For any template but `library`. Makes every choice, and writes the choices back into `spec`. Throws InputError.
 MatmulJob resolve_matmul(MatmulSpec& spec, const Platform& chip, Findings& findings);
 // The same for one of many candidates: empty if it is refused, and without warnings.
 std::optional<MatmulJob> accepted_job(MatmulSpec& spec, const Platform& chip);

@@ -4,42 +4,33 @@
 #include <memory>
 
 #include "models/blocks/capacity.h"
+#include "models/operators/matmul/library/library_job.h"
 #include "models/operators/matmul/modes/modes.h"
 #include "models/operators/matmul/modes/protocol.h"
+#include "models/operators/matmul/rules.h"
+#include "models/operators/matmul/tensors.h"
 
 namespace cubesim {
 namespace {
 
 std::vector<Tensor> lay_out_tensors(MatmulJob& job) {
   const TilingProblem& problem = job.problem;
-  const Mnk& shape = problem.shape;
-  std::vector<Tensor> tensors;
-  const auto add = [&](const char* name, std::int64_t batch, const Operand& operand, MatrixLayout layout) {
-    layout.id = static_cast<TensorId>(tensors.size());
-    layout.element = size_of(operand.dtype);
-    if (operand.format == Format::kNd) layout.strip_width = 0;
-    layout.padding = operand.pitch.value_or(layout.cols) - layout.cols;
-    tensors.push_back(layout.tensor(name, batch, operand));
-    return layout;
-  };
-  for (const Axis axis : kAxes) {
-    MatrixLayout stored{.rows = along(shape, axis), .cols = shape.k, .strip_width = c0_of(problem.dtype())};
-    if (!problem.rows_run_along_k(axis)) std::swap(stored.rows, stored.cols);
-    job.inputs[axis] = add(by_axis(axis, "a", "b"), problem.batch, problem.inputs[axis], stored);
-  }
-  const MatrixLayout like_c{.rows = shape.m, .cols = shape.n, .strip_width = kFractalRows};
-  job.c = job.cube_output = add("c", problem.batch, problem.c, like_c);
-  if (problem.bias) job.bias = add("bias", 1, {*problem.bias}, {.rows = 1, .cols = shape.n});
-  if (job.schedule.epilogue == Epilogue::kAdd) job.addend = add("addend", problem.batch, problem.c, like_c);
-  if (job.uses_workspace) {
-    job.cube_output = add("workspace", problem.batch * ceil_div(shape.k, job.tiling.block.k),
-                          {problem.c.dtype, problem.c.format}, like_c);
+  const std::int64_t slices = ceil_div(problem.shape.k, job.tiling.block.k);
+  TensorList list(problem);
+  job.inputs = list.inputs;
+  job.c = job.cube_output = list.c;
+  job.bias = list.bias;
+  if (job.schedule.epilogue == Epilogue::kAdd) job.addend = list.add_results("addend", problem.c);
+  if (job.reduces_slices()) {
+    job.cube_output = list.add_results("partial_sums", {accumulator_for(problem.dtype())}, slices);
+  } else if (job.uses_workspace) {
+    job.cube_output = list.add_results("workspace", {problem.c.dtype, problem.c.format}, slices);
   }
   if (job.schedule.mode == Mode::kKfc) {
     const MatrixLayout rings{.rows = job.tiling.cores, .cols = MessageRing::group_bytes(job.lanes).count};
-    job.rings = add("kfc_rings", 1, {DType::kInt8}, rings).id;
+    job.rings = add_matrices(list.tensors, "kfc_rings", 1, {DType::kInt8}, rings).id;
   }
-  return tensors;
+  return std::move(list.tensors);
 }
 
 std::int64_t estimate_instructions(const MatmulJob& job) {
@@ -60,8 +51,10 @@ std::int64_t estimate_instructions(const MatmulJob& job) {
 
 using CoreRoutine = void (*)(const MatmulJob&, const CoreId&, InstructionSink&);
 
-CoreRoutine routine_for(Mode mode, CoreKind kind) {
-  if (kind == CoreKind::kAiv) return mode == Mode::kCubeOnly ? run_cube_only_aiv : run_matmul_client;
+CoreRoutine routine_for(const MatmulJob& job, CoreKind kind) {
+  const Mode mode = job.schedule.mode;
+  if (kind == CoreKind::kAiv && mode != Mode::kCubeOnly) return run_matmul_client;
+  if (kind == CoreKind::kAiv) return job.splits_k() ? run_split_k_aiv : run_cube_only_aiv;
   if (mode == Mode::kCubeOnly) return run_cube_only_aic;
   return mode == Mode::kKfc ? run_kfc_server : run_dual_master_aic;
 }
@@ -70,15 +63,11 @@ Workload matmul_workload(MatmulJob job) {
   Workload workload{.tensors = lay_out_tensors(job)};
   workload.estimated_instructions = estimate_instructions(job);
   const auto shared = std::make_shared<const MatmulJob>(std::move(job));
-  const auto add_core = [&](CoreId core) {
-    const CoreRoutine routine = routine_for(shared->schedule.mode, core.kind);
+  for (const CoreId& core : core_groups(shared->tiling.cores, shared->lanes)) {
+    const CoreRoutine routine = routine_for(*shared, core.kind);
     workload.programs.push_back(
         {core, [shared, core, routine](InstructionSink& sink) { routine(*shared, core, sink); }});
-  };
-  const auto groups = static_cast<int>(shared->tiling.cores);
-  for (int group = 0; group < groups; ++group) add_core({CoreKind::kAic, group, group, 0});
-  for (int aiv = 0; aiv < groups * shared->lanes; ++aiv)
-    add_core({CoreKind::kAiv, aiv, aiv / shared->lanes, aiv % shared->lanes});
+  }
   return workload;
 }
 
@@ -86,7 +75,7 @@ Workload matmul_workload(MatmulJob job) {
 
 Planned MatmulOperator::plan(const Platform& chip, Findings& findings) const {
   MatmulSpec resolved = spec();
-  Workload workload = matmul_workload(resolve_matmul(resolved, chip, findings));
+  Workload workload = runs_library(resolved) ? library::workload_of(library::resolve_job(resolved, chip, findings)) : matmul_workload(resolve_matmul(resolved, chip, findings));
   double bytes = 0;
   for (const Tensor& tensor : workload.tensors)
     bytes += static_cast<double>(tensor.rows) * static_cast<double>(tensor.pitch().count);
@@ -107,17 +96,20 @@ Demand MatmulOperator::demand(const Chip& chip) const {
 std::vector<MatrixView> MatmulOperator::matrices(const Platform& chip) const {
   using enum MatrixView::Use;
   MatmulSpec resolved = spec();
-  MatmulJob job = accepted_job(resolved, chip).value();
-  lay_out_tensors(job);
-  const std::optional<GridPoint> tiles = job.blocks.l2_block();
-  const Mnk part =
-      tiles ? Mnk{tiles->m * job.tiling.block.m, tiles->n * job.tiling.block.n} : job.problem.round_shape();
+  const TilingProblem problem = tiling_problem(resolved, chip);
+  const TensorList list(problem);
+  Mnk part = problem.round_shape();
+  if (problem.has_l2_blocks()) {
+    const Mnk block = resolved.tiling.single_core.value();
+    const GridPoint tiles = runs_library(resolved) ? GridPoint{problem.l2_tiling.along_m, problem.l2_tiling.along_n}
+                                                   : accepted_job(resolved, chip).value().blocks.l2_block().value();
+    part = {tiles.m * std::min(block.m, part.m), tiles.n * std::min(block.n, part.n)};
+  }
   const auto input = [&](Axis axis) {
-    return MatrixView{by_axis(axis, "a", "b"),
-                      job.problem.rows_run_along_k(axis) ? kSummedAlongColumns : kSummedAlongRows, resolved.batch,
-                      job.inputs[axis]};
+    return MatrixView{by_axis(axis, "a", "b"), problem.rows_run_along_k(axis) ? kSummedAlongColumns : kSummedAlongRows,
+                      resolved.batch, list.inputs[axis]};
   };
-  return {input(Axis::kM), input(Axis::kN), {"c", kResult, resolved.batch, job.c, part.m, part.n}};
+  return {input(Axis::kM), input(Axis::kN), {"c", kResult, resolved.batch, list.c, part.m, part.n}};
 }
 
 }  // namespace cubesim

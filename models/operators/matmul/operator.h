@@ -29,6 +29,7 @@ class MatmulOperator final : public KeyedOperator<MatmulOperator, MatmulSpec> {
   [[nodiscard]] std::vector<Fact> facts(std::span<const Tensor> tensors) const override;
   [[nodiscard]] std::vector<std::string> traits() const override;
   [[nodiscard]] std::vector<Change> changes_worth_trying(const Platform& chip) const override;
+  [[nodiscard]] std::vector<std::string> library_settings() const override;
   [[nodiscard]] Demand demand(const Chip& chip) const override;
   [[nodiscard]] std::vector<MatrixView> matrices(const Platform& chip) const override;
   [[nodiscard]] std::string vendor_code(const Platform& chip) const override;

@@ -135,6 +135,7 @@ RecognisedLaunch recognise_matmul(const ProfiledLaunch& launch, const Chip& chip
   if (spec.a.dtype == DType::kFp32 && launch.hf32) {
     spec.a.dtype = spec.b.dtype = DType::kHf32;
   }
+  spec.schedule.template_name = kLibraryTemplate;
   if (launch.blocks > 0 && launch.blocks < chip.aics) spec.tiling.cores = launch.blocks;
   const auto matmul = std::make_shared<const MatmulOperator>(spec);
   return {matmul,

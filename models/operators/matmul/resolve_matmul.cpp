@@ -22,7 +22,7 @@ TilingProblem scheduled_problem(const MatmulSpec& spec, const Chip& chip, const 
   return problem;
 }
 
-// The given tiling, completed and checked, on no more cores than it has blocks for.
+// The given tiling, completed and checked.
 CubeTiling stated_tiling(const MatmulJob& job, Tiling given, const Platform& chip, const SourceMap& source) {
   const TilingProblem& problem = job.problem;
   check_given_tiling(problem, given, source);
@@ -33,8 +33,29 @@ CubeTiling stated_tiling(const MatmulJob& job, Tiling given, const Platform& chi
   if (has_one_l0c_buffer) given.db_l0c.reset();
   CubeTiling tiling = complete_tiling(problem, given);
   check_tiling(problem, tiling, source);
-  tiling.cores = std::min(tiling.cores, ceil_div(blocks_per_round(problem, tiling.block), problem.callers_per_aic));
   return tiling;
+}
+
+// Leaves the tiling with no more cores than there is work for.
+Dealing settle_dealing(MatmulJob& job, CubeTiling& tiling, Findings& findings) {
+  const TilingProblem& problem = job.problem;
+  Dealing dealing;
+  if (problem.staging == Staging::kPairedChunks) dealing.swizzle = job.schedule.swizzle.value_or(Swizzle{});
+  if (job.schedule.split_tail) {
+    dealing.tail_parts = tail_parts(problem, clipped(tiling, problem).block, tiling.cores * problem.callers_per_aic);
+    job.schedule.split_tail = dealing.tail_parts != GridPoint{1, 1};
+    if (!job.schedule.split_tail)
+      findings.inert("schedule.split_tail", "the last round has work for over half the cores, or its blocks are too small to cut");
+  }
+  const std::int64_t tasks = blocks_per_round(problem, tiling.block) * dealing.tail_parts.m * dealing.tail_parts.n;
+  tiling.cores = std::min(tiling.cores, ceil_div(tasks, problem.callers_per_aic));
+  return dealing;
+}
+
+void settle_split_k(MatmulJob& job, const Chip& chip) {
+  if (!job.splits_k() || job.schedule.mode != Mode::kCubeOnly) return;
+  job.lanes = std::min(static_cast<int>(job.schedule.aiv_per_aic), chip.aivs / chip.aics);
+  job.uses_workspace = job.reduces_slices();
 }
 
 }  // namespace
@@ -51,15 +72,15 @@ MatmulJob resolve_matmul(MatmulSpec& spec, const Platform& chip, Findings& findi
   price_software(job, chip);
   job.problem = scheduled_problem(spec, chip, job);
 
-  const CubeTiling stated = stated_tiling(job, spec.tiling, chip, findings.source());
+  CubeTiling stated = stated_tiling(job, spec.tiling, chip, findings.source());
+  const Dealing dealing = settle_dealing(job, stated, findings);
   job.tiling = clipped(stated, job.problem);
-  const bool swizzles = job.problem.staging == Staging::kPairedChunks;
-  job.blocks = BlockOrder(job.problem, job.tiling,
-                          swizzles ? std::optional(job.schedule.swizzle.value_or(Swizzle{})) : std::nullopt);
+  job.blocks = BlockOrder(job.problem, job.tiling, dealing);
 
   job.kind->settle(job, spec.tiling, findings);
   settle_toggles(job, spec.tiling, stated, findings);
   settle_vector_path(job, chip, findings);
+  settle_split_k(job, chip);
   job.staggers_k = job.schedule.k_stagger;
   job.uses_unit_flag = job.unit_flag();
   job.preload = job.schedule.preload;
@@ -71,10 +92,12 @@ MatmulJob resolve_matmul(MatmulSpec& spec, const Platform& chip, Findings& findi
   }
   spec.schedule.template_name = job.schedule.template_name;
   spec.schedule.unit_flag = job.schedule.unit_flag;
+  spec.schedule.library_kernel.reset();
   return job;
 }
 
 std::optional<MatmulJob> accepted_job(MatmulSpec& spec, const Platform& chip) {
+  if (runs_library(spec)) return std::nullopt;
   const SourceMap nowhere;
   std::vector<std::string> ignored;
   Findings findings(nowhere, ignored);

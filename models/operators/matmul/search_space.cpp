@@ -139,7 +139,7 @@ class MatmulSpace final : public ReviewingSpace {
 }  // namespace
 
 std::unique_ptr<SearchSpace> MatmulOperator::search_space(const Platform& chip, const SourceMap& source) const {
-  return std::make_unique<MatmulSpace>(spec(), chip, source);
+  return std::make_unique<MatmulSpace>(without_library(spec()), chip, source);
 }
 
 }  // namespace cubesim

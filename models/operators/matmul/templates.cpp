@@ -112,6 +112,7 @@ std::span<const Template> templates() {
 Names template_names() {
   Names names;
   for (const Template& kind : templates()) names.push_back(kind.name);
+  names.push_back(kLibraryTemplate);
   return names;
 }
 

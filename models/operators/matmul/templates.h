@@ -23,6 +23,6 @@ struct Template {
 };
 
 std::span<const Template> templates();
-Names template_names();
+Names template_names();  // Theirs, and `library`, which picks among kernels of its own.
 
 }  // namespace cubesim

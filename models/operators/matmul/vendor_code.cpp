@@ -182,6 +182,7 @@ std::string own_code_notes(const MatmulJob& job) {
 }
 
 std::string MatmulOperator::vendor_code(const Platform& chip) const {
+  if (runs_library(spec())) return "";
   MatmulSpec resolved = spec();
   const std::optional<MatmulJob> job = accepted_job(resolved, chip);
   if (!job) return "";

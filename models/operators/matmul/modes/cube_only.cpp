@@ -42,15 +42,17 @@ void run_cube_only_aic(const MatmulJob& job, const CoreId& core, InstructionSink
   GmOutput plain(job, sink);
   FusedOutput fused(job, sink);
   CoreResources resources;
-  CubeCore cube(job, core.index, sink, resources, job.lanes > 0 ? fused : plain);
+  CubeCore cube(job, core.index, sink, resources, job.vector_path == VectorPath::kNone ? plain : fused);
   const std::unique_ptr<BlockMmad> loop = job.kind->make_loop(job, cube);
   sink.emit(ScalarWork{job.costs.start_up, ScalarPurpose::kStartUp});
+  if (job.zeroes_c()) sink.emit(CrossCoreWait{kReadyFlag});
   loop->start();
   BlockOrder::Cursor blocks = job.blocks.blocks_of(core.index);
   for (std::optional<Block> block = blocks.next(), following; block; block = following) {
     following = blocks.next();
     loop->run(*block, following);
   }
+  if (job.reduces_slices()) sink.emit(CrossCoreSet{Pipe::kFix, kTileStoredFlag});
   loop->finish();
 }
 

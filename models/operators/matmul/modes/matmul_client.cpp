@@ -20,6 +20,7 @@ class MatmulClient {
 
   void run() {
     if (uses_kfc_) connect();
+    if (job_.zeroes_c()) zero_c(job_, core_, sink_, resources_);
     stage_.start();
     if (job_.schedule.iterate == Iterate::kAll) {
       iterate_all();

@@ -28,6 +28,10 @@ class GmOutput : public TileOutput {
 void run_cube_only_aic(const MatmulJob& job, const CoreId& core, InstructionSink& sink);
 void run_cube_only_aiv(const MatmulJob& job, const CoreId& core, InstructionSink& sink);
 
+void run_split_k_aiv(const MatmulJob& job, const CoreId& core, InstructionSink& sink);
+// Ends when every AIV has zeroed its share.
+void zero_c(const MatmulJob& job, const CoreId& core, InstructionSink& sink, CoreResources& resources);
+
 void run_kfc_server(const MatmulJob& job, const CoreId& core, InstructionSink& sink);
 void run_dual_master_aic(const MatmulJob& job, const CoreId& core, InstructionSink& sink);
 // An AIV that calls the Matmul API, under KFC or dual-master.

@@ -10,6 +10,7 @@ constexpr std::uint8_t done_flag(int caller_lane) { return static_cast<std::uint
 inline constexpr std::uint8_t kTileTakenFlag = 7;
 inline constexpr std::uint8_t kTileStoredFlag = 8;
 inline constexpr std::uint8_t kReadyFlag = 9;
+inline constexpr std::uint8_t kMeetingFlag = 10;  // Among all AIVs.
 inline constexpr std::uint8_t kClearedFlag = 15;
 
 // An asynchronous Iterate signals each of its first tiles, and then only its last, so that the counter cannot overflow.

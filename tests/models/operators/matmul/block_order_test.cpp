@@ -118,7 +118,7 @@ TEST(BlockOrder, InRoundsACoreKeepsItsColumns) {
 
 TEST(BlockOrder, SlicesOfKAndProductsOfABatchFollowTheGrid) {
   const Plan split = plan_of("matmul: {m: 32, n: 16, k: 1024}\ntiling: {single_core: [16, 16, 512]}");
-  ASSERT_EQ(split.workload.programs.size(), 4);
+  ASSERT_EQ(split.workload.programs.size(), 4 + 8);  // The AIVs zero C.
   EXPECT_EQ(emitted<CopyIn>(split.workload.programs[2]).front().source.offset, 2_B * 512);
   EXPECT_TRUE(emitted<Fixpipe>(split).front().atomic_add);
 

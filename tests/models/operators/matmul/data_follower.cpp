@@ -1,7 +1,10 @@
 #include "tests/models/operators/matmul/data_follower.h"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
+#include <unordered_map>
+#include <utility>
 
 #include "tests/support/operators.h"
 
@@ -51,6 +54,18 @@ std::uint64_t k_signature(std::int64_t begin, std::int64_t end) {
 }
 constexpr std::uint64_t kBiasSignature = 0x5851F42D4C957F2DU;
 
+// An element of a workspace or of UB: whose sum it is, and how much of that it has.
+struct PartialSum {
+  std::int64_t element = 0;
+  std::uint64_t sum = 0;
+};
+
+// What the AICs left in one element of a workspace, each time that they used it. The AIVs read them in that order.
+struct WorkspaceElement {
+  std::vector<PartialSum> uses;
+  std::size_t reads = 0;
+};
+
 class DataFollower {
  public:
   explicit DataFollower(const Plan& planned)
@@ -62,17 +77,24 @@ class DataFollower {
     bias_ = {1, n, {spec_.bias.value_or(DType::kFp32)}};
     sums_.resize(static_cast<std::size_t>(spec_.batch * m * n));
     vector_writes_.resize(sums_.size());
+    starts_.resize(sums_.size());
   }
 
   void follow() {
     for (const CoreProgram& core : plan_.workload.programs) {
       held_.clear();
+      in_ub_.clear();
+      fetched_.clear();
       CallbackSink sink([&](const Instruction& op, int /*line*/) { std::visit([&](const auto& o) { run(o); }, op); });
       core.program(sink);
     }
     const std::uint64_t whole = k_signature(0, spec_.shape.k) + (spec_.bias ? kBiasSignature : 0);
     require_of_data(std::ranges::all_of(sums_, [&](std::uint64_t sum) { return sum == whole; }),
                     "an element of C did not get each K slice once");
+    require_of_data(std::ranges::all_of(starts_, [](std::uint64_t count) { return count == 1; }),
+                    "an element of C was not zeroed or written plainly once, for the other slices to add to");
+    for (const auto& [name, counts] : repacked_)
+      require_of_data(std::ranges::all_of(counts, [](int count) { return count == 1; }), "repacking missed an element");
     const auto writes = static_cast<std::uint64_t>(needs_vectors_ ? slices() : 0);
     require_of_data(std::ranges::all_of(vector_writes_, [&](std::uint64_t count) { return count == writes; }),
                     "the AIVs did not write each element of C once");
@@ -88,6 +110,73 @@ class DataFollower {
   };
 
   [[nodiscard]] std::int64_t slices() const { return ceil_div(spec_.shape.k, spec_.tiling.single_core.value().k); }
+
+  [[nodiscard]] StoredMatrix input(const std::string& tensor) const {
+    StoredMatrix matrix = tensor.starts_with('a') ? a_ : b_;
+    if (tensor.ends_with("_nz")) matrix.operand.format = Format::kNz;
+    return matrix;
+  }
+
+  [[nodiscard]] static bool is_input(const std::string& tensor) { return tensor.size() == 1 ? tensor != "c" : tensor.ends_with("_nz"); }
+
+  // Row by row.
+  template <typename Visit>
+  void for_each_element(const GmRegion& region, Visit visit) {
+    const std::int64_t size = size_of(plan_.workload.tensors.at(region.tensor).dtype).count;
+    for (std::int64_t row = 0; row < region.rows; ++row) {
+      const std::int64_t first = (region.offset + region.stride * row).count / size;
+      for (std::int64_t col = 0; col < region.row_bytes.count / size; ++col) visit(workspace_[first + col], row, col);
+    }
+  }
+
+  [[nodiscard]] std::int64_t element_of(const Patch& patch, std::int64_t row, std::int64_t col) const {
+    require_of_data(row < patch.rows && col < patch.cols, "partial sums have another shape than their part of C");
+    return (patch.batch * c_.rows + patch.row + row) * c_.cols + patch.col + col;
+  }
+
+  std::vector<int>& repacked(const std::string& tensor) {
+    const StoredMatrix matrix = input(tensor);
+    return repacked_.try_emplace(tensor, spec_.batch * matrix.rows * matrix.cols).first->second;
+  }
+
+  void store_partial_sums(const Fixpipe& fixpipe, const Held& tile) {
+    for_each_element(fixpipe.target, [&](WorkspaceElement& stored, std::int64_t row, std::int64_t col) {
+      const std::int64_t element = element_of(tile.patch, row, col);
+      if (!fixpipe.atomic_add) stored.uses.push_back({element, 0});
+      require_of_data(!stored.uses.empty() && stored.uses.back().element == element, "a slice adds to another's sum");
+      stored.uses.back().sum += tile.sum;
+    });
+  }
+
+  void fetch_partial_sums(const CopyIn& copy) {
+    std::vector<PartialSum>& fetched = in_ub_[copy.target.offset.count] = {};
+    for_each_element(copy.source, [&](WorkspaceElement& stored, std::int64_t /*row*/, std::int64_t /*col*/) {
+      require_of_data(stored.reads < stored.uses.size(), "an AIV reads partial sums that no AIC wrote");
+      fetched.push_back(stored.uses[stored.reads++]);
+    });
+  }
+
+  void write_repacked(const CopyOut& copy) {
+    const std::string& tensor = name(copy.target.tensor);
+    const StoredMatrix matrix = input(tensor);
+    const Patch patch = matrix.patch(copy.target);
+    require_of_data(fetched_ == std::vector{patch}, "an AIV repacks another piece than it fetched");
+    fetched_.clear();
+    std::vector<int>& counts = repacked(tensor);
+    for (std::int64_t row = patch.row; row < patch.row + patch.rows; ++row) {
+      int* first = counts.data() + (patch.batch * matrix.rows + row) * matrix.cols + patch.col;
+      std::for_each(first, first + patch.cols, [](int& count) { ++count; });
+    }
+  }
+
+  void write_sums(const std::vector<PartialSum>& sums, const Patch& patch) {
+    require_of_data(std::ssize(sums) == patch.rows * patch.cols, "an AIV writes more or less than it added up");
+    for (std::int64_t index = 0; index < std::ssize(sums); ++index) {
+      const auto [element, sum] = sums[index];
+      require_of_data(element == element_of(patch, index / patch.cols, index % patch.cols), "a sum goes astray");
+      sums_[element] += sum;
+    }
+  }
   [[nodiscard]] const std::string& name(TensorId tensor) const { return plan_.workload.tensors.at(tensor).name; }
 
   void hold(const Held& data) {
@@ -126,8 +215,10 @@ class DataFollower {
 
   void run(const CopyIn& copy) {
     const std::string& tensor = name(copy.source.tensor);
-    const Patch patch = tensor == "a"      ? a_.patch(copy.source)
-                        : tensor == "b"    ? b_.patch(copy.source)
+    if (tensor == "partial_sums") return fetch_partial_sums(copy);
+    if (tensor.ends_with("_nz")) repacked(tensor);
+    reads_c_ = reads_c_ || tensor == "c";
+    const Patch patch = is_input(tensor)   ? input(tensor).patch(copy.source)
                         : tensor == "bias" ? bias_.patch(copy.source)
                                            : output_patch(copy.source);
     require_of_data(copy.source.size() <= copy.target.size, "a copy is larger than its target");
@@ -156,7 +247,7 @@ class DataFollower {
   // The tile of an input in L0, as rows along M or N and columns along K.
   [[nodiscard]] Patch input_tile(const LocalSpan& span, const char* tensor, bool rows_are_k) const {
     const Held data = find(span);
-    require_of_data(data.span == span && name(data.tensor) == tensor, "L0 does not hold what the Mmad needs");
+    require_of_data(data.span == span && name(data.tensor).substr(0, name(data.tensor).find("_nz")) == tensor, "L0 does not hold what the Mmad needs");
     const Patch& p = data.patch;
     return rows_are_k ? Patch{p.batch, p.col, p.row, p.cols, p.rows} : p;
   }
@@ -188,9 +279,11 @@ class DataFollower {
 
   void run(const Fixpipe& fixpipe) {
     const Held tile = find(fixpipe.source);
+    if (name(fixpipe.target.tensor) == "partial_sums") return store_partial_sums(fixpipe, tile);
     const bool is_c = name(fixpipe.target.tensor) == "c";
     require_of_data(tile.patch == output_patch(fixpipe.target), "a tile is written to the wrong place");
-    require_of_data(fixpipe.atomic_add == (is_c && slices() > 1), "slices of K must add up, and nothing else");
+    require_of_data(is_c || !fixpipe.atomic_add, "each slice has its own copy in the workspace");
+    if (is_c && !fixpipe.atomic_add) add_to(starts_, tile.patch, 1);
     add_to(sums_, tile.patch, tile.sum);
     needs_vectors_ = !is_c || spec_.schedule.epilogue != Epilogue::kNone;
   }
@@ -202,14 +295,30 @@ class DataFollower {
   }
 
   void run(const CopyOut& copy) {
+    if (name(copy.target.tensor).ends_with("_nz")) return write_repacked(copy);
     if (name(copy.target.tensor) != "c") return;
     const Patch patch = c_.patch(copy.target);
     require_of_data(copy.target.size() <= copy.source.size, "a copy is larger than its source");
-    require_of_data(copy.atomic_add == (slices() > 1), "slices of K must add up, and nothing else");
+    if (!copy.atomic_add && !std::exchange(reads_c_, false)) add_to(starts_, patch, 1);
+    if (holds_zeros_ && fetched_.empty()) return;
+    if (const auto sums = in_ub_.find(copy.source.offset.count); sums != in_ub_.end())
+      return write_sums(sums->second, patch);
     require_of_data(std::ranges::all_of(fetched_, [&](const Patch& from) { return from == patch; }),
                     "an AIV writes other rows than it fetched");
     fetched_.clear();
     add_to(vector_writes_, patch, 1);
+  }
+
+  void run(const VectorOp& op) {
+    holds_zeros_ = op.function == vector_function("duplicate");
+    if (in_ub_.empty() || op.function != vector_function("add")) return;
+    std::vector<PartialSum> sums = in_ub_.at(op.source.offset.count);
+    const std::vector<PartialSum>& addends = in_ub_.at(op.second_source.offset.count);
+    for (std::size_t index = 0; index < sums.size(); ++index) {
+      require_of_data(sums[index].element == addends.at(index).element, "an AIV adds the sums of two elements");
+      sums[index].sum += addends[index].sum;
+    }
+    in_ub_[op.target.offset.count] = std::move(sums);
   }
 
   template <typename Op>
@@ -221,7 +330,12 @@ class DataFollower {
   StoredMatrix a_, b_, c_, bias_;
   std::vector<Held> held_;
   std::vector<Patch> fetched_;
-  std::vector<std::uint64_t> sums_, vector_writes_;
+  std::vector<std::uint64_t> sums_, vector_writes_, starts_;
+  std::unordered_map<std::int64_t, WorkspaceElement> workspace_;
+  std::map<std::int64_t, std::vector<PartialSum>> in_ub_;  // By offset.
+  std::map<std::string, std::vector<int>> repacked_;
+  bool reads_c_ = false;
+  bool holds_zeros_ = false;
   bool needs_vectors_ = false;
 };
 

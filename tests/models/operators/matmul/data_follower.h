@@ -6,7 +6,8 @@
 namespace cubesim {
 
 // Throws std::runtime_error unless every element of C gets each K slice and its bias exactly once, and the AIVs, if
-// they write C, write each element once from where its tile was put.
+// they write C, write each element once from where its tile was put. It follows partial sums through a
+// workspace and UB, and repacked operands too.
 void check_conservation(const Plan& planned);
 
 }  // namespace cubesim

@@ -29,9 +29,16 @@ catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the 
 catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
 catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}
 catlass_step_cycles: {value: 80, origin: assumed, source: in proportion to the fitted costs}
+library_start_up_cycles: {value: 600, origin: assumed, source: taken from CATLASS}
+library_call_cycles: {value: 200, origin: assumed, source: taken from CATLASS}
+library_tile_cycles: {value: 50, origin: assumed, source: taken from CATLASS}
+library_copy_cycles: {value: 40, origin: assumed, source: taken from CATLASS}
+library_step_cycles: {value: 80, origin: assumed, source: taken from CATLASS}
 kfc_start_up_cycles: {value: 500, origin: assumed, source: taken from A2}
 kfc_post_cycles: {value: 100, origin: assumed, source: sixteen stores and their set-up}
 kfc_decode_cycles: {value: 100, origin: assumed, source: taken from A2}
 epilogue_tile_cycles: {value: 30, origin: derived, source: asc-devkit examples}
 constant_tiling_keeps_a_in_l0: {value: 0, origin: documented, source: asc-devkit Matmul source}
 catlass_l0c_buffers: {value: 2, origin: documented, source: CATLASS source}
+library_slides_window: {value: 1, origin: documented, source: ops-nn MatMulV3 source}
+library_has_strips: {value: 0, origin: documented, source: ops-nn MatMulV3 source}
