@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plots/units_text.h"
+
 namespace cubesim {
 
 Microseconds path_time(const Result& result, Cause cause) {
@@ -23,6 +25,10 @@ std::vector<Microseconds> conflict_stall_by_tensor(const Result& result) {
 
 double gain_over(const Result& baseline, const Result& other) {
   return ratio(baseline.duration() - other.duration(), baseline.duration());
+}
+
+std::string expected_error_text(const Result& result) {
+  return result.expected_error ? "+- " + percent_text(*result.expected_error) : "(error unknown)";
 }
 
 std::ptrdiff_t cores_used(const Result& result, CoreKind kind) {

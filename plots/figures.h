@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "models/reports/result.h"
@@ -20,6 +21,9 @@ std::vector<Microseconds> conflict_stall_by_tensor(const Result& result);
 
 // The share of the baseline's time that `other` saves. Negative when it is slower.
 double gain_over(const Result& baseline, const Result& other);
+
+// "+- 4.2%", or that it is not known.
+std::string expected_error_text(const Result& result);
 
 std::ptrdiff_t cores_used(const Result& result, CoreKind kind);
 inline bool uses(const Result& result, CoreKind kind) { return cores_used(result, kind) > 0; }

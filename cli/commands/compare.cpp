@@ -5,7 +5,6 @@
 #include "plots/html/run_report.h"
 #include "plots/json/result_json.h"
 #include "plots/terminal/comparison.h"
-#include "sim/trust/record.h"
 
 namespace cubesim {
 namespace {
@@ -26,7 +25,8 @@ void compare_files(const Arguments& arguments) {
     if (std::optional<Scenario> library = library_variant(document)) {
       scenarios.push_back(std::move(*library));
     } else if (asks_for_library) {
-      throw InputError({"--library"}, "", in_quotes(document.name()) + " runs the library already, or is nothing that the library has",
+      throw InputError({"--library"}, "",
+                       in_quotes(document.name()) + " runs the library already, or is nothing that the library has",
                        "Leave the flag out");
     }
   }
@@ -44,12 +44,10 @@ void compare_files(const Arguments& arguments) {
   // With toggles or the library, each scenario is its own baseline.
   const std::size_t per_table = results.size() / (toggles.empty() && !asks_for_library ? 1 : inputs.documents.size());
   for (std::size_t first = 0; first < results.size(); first += per_table) {
-    outputs.terminal() << (first > 0 ? "\n" : "")
-                       << comparison_text(std::span(results).subspan(first, per_table),
-                                          validated_record().ratio_error());
+    outputs.terminal() << (first > 0 ? "\n" : "") << comparison_text(std::span(results).subspan(first, per_table));
   }
   if (json != nullptr) *json << results_json(results);
-  if (html != nullptr) *html << comparison_report(runs, per_table, validated_record().ratio_error());
+  if (html != nullptr) *html << comparison_report(runs, per_table);
   outputs.commit();
 }
 
@@ -61,7 +59,7 @@ Command compare_command() {
           .operands = "FILE...",
           .options = with_run_options({kToggleOption, kLibraryOption}),
           .examples = {"cubesim compare scenarios/k-stagger.yaml",
-"cubesim compare scenarios/k-stagger.yaml --toggle k_stagger",
+                       "cubesim compare scenarios/k-stagger.yaml --toggle k_stagger",
                        "cubesim compare scenarios/k-stagger.yaml --toggle chip=910B1,910B4 --html report.html",
                        "cubesim compare scenarios/silicon/k-stagger.yaml"},
           .run = compare_files};

@@ -14,7 +14,6 @@
 #include "plots/terminal/tuning_text.h"
 #include "sim/studies/sweep/axis.h"
 #include "sim/studies/sweep/sweep.h"
-#include "sim/trust/record.h"
 
 namespace cubesim {
 namespace {
@@ -119,7 +118,7 @@ void tune_file(const Arguments& arguments) {
     std::ranges::transform(tuning.best, std::back_inserter(results), &TunedKernel::result);
     *json << results_json(results);
   }
-  if (html != nullptr) *html << tuning_report(tuning, validated_record().ratio_error());
+  if (html != nullptr) *html << tuning_report(tuning);
   outputs.commit();
 }
 

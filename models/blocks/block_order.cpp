@@ -126,8 +126,8 @@ std::optional<Block> BlockOrder::block_at(std::int64_t round, std::int64_t task)
   if (layer >= slices * batch_) return std::nullopt;
   const GridPoint point = point_at(task % (grid.m * grid.n), grid);
   const Block block{layer / slices,
-               {{rows.piece(point.m, block_.m), columns.piece(point.n, block_.n)}},
-               Extent{0, shape_.k}.piece(layer % slices, block_.k)};
+                    {{rows.piece(point.m, block_.m), columns.piece(point.n, block_.n)}},
+                    Extent{0, shape_.k}.piece(layer % slices, block_.k)};
   return is_cut ? tail_part(block, part) : block;
 }
 

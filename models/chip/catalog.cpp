@@ -26,8 +26,10 @@ std::vector<std::string> builtin_stems(std::string_view folder) {
 std::string short_chip_name(std::string_view name) {
   constexpr std::string_view kFamily = "ascend";
   const std::string plain = folded(name);
-  static constexpr auto kOtherNames = std::to_array<Synonym>({{"950pr9589", "950pr"}, {"950dt9581", "950dt"}, {"910c", "9109392"}});
-  return std::string(usual_name(std::string_view(plain).substr(plain.starts_with(kFamily) ? kFamily.size() : 0), kOtherNames));
+  static constexpr auto kOtherNames =
+      std::to_array<Synonym>({{"950pr9589", "950pr"}, {"950dt9581", "950dt"}, {"910c", "9109392"}});
+  return std::string(
+      usual_name(std::string_view(plain).substr(plain.starts_with(kFamily) ? kFamily.size() : 0), kOtherNames));
 }
 
 Chip load_builtin_chip(const std::string& name) {
@@ -70,7 +72,9 @@ std::string chip_name_remedy(std::string_view unknown_name) {
   std::string choices = "built-in chips are " + listed({names.begin(), names.end()}, "and");
   const std::string given = short_chip_name(unknown_name);
   if (given.starts_with("310") || given.starts_with("910p") || given == "910" || given == "910a") {
-    return "The 310 family and the first 910 are not modelled, as their cores do not have separate cube and vector parts. The " + choices;
+    return "The 310 family and the first 910 are not modelled, as their cores do not have separate cube and vector "
+           "parts. The " +
+           choices;
   }
   if (!nearest || given == "910b") return "The " + choices;
   return "Did you mean " + *std::ranges::find(names, *nearest, short_chip_name) + "? The " + choices;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <string>
 
 namespace cubesim {
@@ -15,6 +16,8 @@ struct ErrorScale {
   std::string kind;     // Runs of one kind share most of their error.
   double of_time = 0;   // Of one time.
   double of_ratio = 0;  // Of the ratio of two close times of this kind.
+  // For each of the run's traits, the worst error of the ratio of two measured kernels that differ in it alone.
+  std::map<std::string, double> of_traits;
 };
 
 // A smaller difference between two runs' times, as a share, is a tie. Between kinds, the errors do not cancel.

@@ -1,10 +1,11 @@
 #include "models/scenario/plan.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "models/operators/family.h"
-#include <fmt/format.h>
 #include "models/chip/catalog.h"
+#include "models/operators/family.h"
 
 namespace cubesim {
 namespace {
@@ -14,8 +15,10 @@ void warn_of_scaled_l2(const Chip& chip, Findings& findings) {
   constexpr const char* kRate = "l2_bytes_per_cycle_per_aic";
   const std::optional<Chip> base = find_builtin_chip(chip.base);
   if (!base || chip.aics == base->aics || chip.value(kRate) != base->value(kRate)) return;
-  findings.warn(fmt::format("chip.aics: L2's bandwidth follows the cores, so with {} AICs it is {:.0f}% of the {}'s. To keep it, set {} to {:.4g} and scale the rate of writes alike, or keep the chip and use fewer of its cores.",
-                            chip.aics, 100.0 * chip.aics / base->aics, base->name, kRate, chip.value(kRate) * base->aics / chip.aics));
+  findings.warn(fmt::format(
+      "chip.aics: L2's bandwidth follows the cores, so with {} AICs it is {:.0f}% of the {}'s. To keep it, set {} to "
+      "{:.4g} and scale the rate of writes alike, or keep the chip and use fewer of its cores.",
+      chip.aics, 100.0 * chip.aics / base->aics, base->name, kRate, chip.value(kRate) * base->aics / chip.aics));
 }
 
 void set_initial_l2(Scenario& scenario, Workload& workload, Findings& findings) {

@@ -10,10 +10,10 @@
 namespace cubesim::html {
 namespace {
 
-Suggestion suggestion_of(const Advice& advice, const ToggleTrial& trial) {
-  const bool doubtful = trial.gain < advice.ratio_error;
+Suggestion suggestion_of(const ToggleTrial& trial) {
+  const bool doubtful = trial.is_a_tie();
   std::string outcome = fmt::format("{}, bound by {}", to_text(trial.duration), trial.bound);
-  if (doubtful) outcome += fmt::format("; within the model's mean error of {}", percent_text(advice.ratio_error));
+  if (doubtful) outcome += fmt::format("; a tie, as the model's noise is {}", percent_text(trial.noise));
   return {change_text(trial.gain), trial.meaning, outcome, pasteable_flags(trial.settings), doubtful};
 }
 
@@ -46,7 +46,7 @@ void add_advice(Page& page, const Advice* advice) {
   }
   std::vector<Suggestion> suggestions;
   for (const ToggleTrial& trial : advice->trials) {
-    if (shows_a_gain(trial)) suggestions.push_back(suggestion_of(*advice, trial));
+    if (shows_a_gain(trial)) suggestions.push_back(suggestion_of(trial));
   }
   if (suggestions.empty()) {
     page.add_paragraph(advice->trials.empty() ? "None of the changes that cubesim tries applies to this scenario."
@@ -62,12 +62,11 @@ void add_advice(Page& page, const Advice* advice) {
   page.end_card();
 }
 
-std::string gain_caveat(double model_error) {
-  if (model_error <= 0) return "";
+std::string gain_caveat(const Result& baseline) {
   return fmt::format(
-      "A gain is a prediction. Against published pairs of kernels, the model's ratios are off by {} on average, and "
-      "some by more. Confirm it on a device.",
-      percent_text(model_error));
+      "A gain is a prediction. On published pairs of kernels that the fit had not seen, half of the model's ratios are "
+      "off by more than {}. Confirm it on a device.",
+      percent_text(baseline.error_scale.of_ratio));
 }
 
 }  // namespace cubesim::html

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "models/reports/advice.h"
+#include "models/reports/result.h"
 #include "plots/html/page.h"
 
 namespace cubesim::html {
@@ -11,7 +12,7 @@ namespace cubesim::html {
 // Without advice, it says how to get some.
 void add_advice(Page& page, const Advice* advice);
 
-// How far to trust a gain. Empty when the model's error is not known.
-std::string gain_caveat(double model_error);
+// How far to trust a gain.
+std::string gain_caveat(const Result& baseline);
 
 }  // namespace cubesim::html

@@ -66,7 +66,7 @@ void add_single_run(Page& page, const RecordedRun& run, const Advice* advice, st
   const RunSet set{{{run, result, result.scenario.name, html::series_tone(0)}}, std::to_string(index), runs_in_report};
   page.add_paragraph(result.scenario.description, Emphasis::kAside);
   page.add_facts(scenario_facts(result));
-  page.add_headlines({{"task duration", to_text(result.duration())},
+  page.add_headlines({{"task duration " + expected_error_text(result), to_text(result.duration())},
                       {"bound by", result.summary.bound},
                       {"cube, of its peak", percent_text(result.summary["cube_utilization_pct"] / 100)},
                       {"HBM, of its peak", percent_text(result.summary["hbm_bw_usage_pct"] / 100)},
@@ -81,7 +81,7 @@ void add_single_run(Page& page, const RecordedRun& run, const Advice* advice, st
   add_figures_table(page, {&result, 1}, set);
 }
 
-void add_verdicts(Page& page, const RunSet& set, double model_error) {
+void add_verdicts(Page& page, const RunSet& set) {
   const Result& baseline = set.runs.front().result;
   std::vector<Fact> headlines;
   for (const NamedRun& run : set.runs) {
@@ -94,7 +94,7 @@ void add_verdicts(Page& page, const RunSet& set, double model_error) {
   page.begin_card("What changed");
   std::vector<Cause> explained;
   for (const NamedRun& run : std::span(set.runs).subspan(1)) {
-    page.add_paragraph(difference_sentences(baseline, run.result, run.name, model_error), Emphasis::kLead);
+    page.add_paragraph(difference_sentences(baseline, run.result, run.name), Emphasis::kLead);
     const std::optional<Cause> cause = cause_of_difference(baseline, run.result);
     if (!cause || std::ranges::count(explained, *cause) > 0) continue;
     explained.push_back(*cause);
@@ -102,7 +102,7 @@ void add_verdicts(Page& page, const RunSet& set, double model_error) {
                        (cause == Cause::kAddressConflict ? html::lock_step_sentence(set) : ""));
   }
   add_run_warnings(page, set);
-  page.add_paragraph(html::gain_caveat(model_error), Emphasis::kAside);
+  page.add_paragraph(html::gain_caveat(baseline), Emphasis::kAside);
   page.end_card();
 }
 
@@ -118,13 +118,13 @@ void add_compared_scenarios(Page& page, std::span<const Result> results, const R
   page.add_facts(facts);
 }
 
-void add_comparison(Page& page, std::span<const RecordedRun> runs, RunSet set, double model_error) {
+void add_comparison(Page& page, std::span<const RecordedRun> runs, RunSet set) {
   const std::vector<Result> results = results_of(runs);
   const RunNames names = run_names(results);
   for (std::size_t index = 0; index < runs.size(); ++index) {
     set.runs.push_back({runs[index], runs[index].result, names.own[index], html::series_tone(index)});
   }
-  add_verdicts(page, set, model_error);
+  add_verdicts(page, set);
   page.add_paragraph(kChipPrimer, Emphasis::kAside);
   add_run_charts(page, set);
   add_compared_scenarios(page, results, set);
@@ -154,7 +154,7 @@ std::string run_report(std::span<const RecordedRun> runs, std::span<const Advice
   return std::move(page).finish();
 }
 
-std::string comparison_report(std::span<const RecordedRun> runs, std::size_t group_size, double model_error) {
+std::string comparison_report(std::span<const RecordedRun> runs, std::size_t group_size) {
   const auto title_of = [](std::span<const RecordedRun> group) {
     const RunNames names = run_names(results_of(group));
     return names.shared.empty() ? "Comparison" : names.shared;
@@ -164,7 +164,7 @@ std::string comparison_report(std::span<const RecordedRun> runs, std::size_t gro
   for (std::size_t first = 0; first < runs.size(); first += group_size) {
     const std::span<const RecordedRun> group = runs.subspan(first, group_size);
     if (several) page.begin_details(title_of(group) + warnings_mark(group));
-    add_comparison(page, group, {.time_axis = std::to_string(first), .runs_in_report = runs.size()}, model_error);
+    add_comparison(page, group, {.time_axis = std::to_string(first), .runs_in_report = runs.size()});
     if (several) page.end_details();
   }
   return std::move(page).finish();

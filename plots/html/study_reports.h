@@ -11,7 +11,7 @@
 namespace cubesim {
 
 std::string sweep_report(const Sweep& sweep, const ScenarioOfRow& scenario_of);
-std::string tuning_report(const Tuning& tuning, double model_error);  // As for tuning_text().
+std::string tuning_report(const Tuning& tuning);
 std::string validation_report(const Validation& validation);
 
 }  // namespace cubesim

@@ -10,6 +10,7 @@
 #include "plots/html/page.h"
 #include "plots/html/study_reports.h"
 #include "plots/text/explanation.h"
+#include "plots/text/tuning_ranking.h"
 #include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
@@ -75,12 +76,10 @@ void add_winner_to_paste(html::Page& page, const Result& winner) {
 
 void add_tuned_kernels(html::Page& page, const Tuning& tuning) {
   std::vector<html::TableRow> rows;
-  for (const TunedKernel& kernel : tuning.best) {
-    rows.push_back(
-        {{std::to_string(rows.size() + 1), to_text(kernel.result.duration()),
-          change_text(gain_over(tuning.baseline.result, kernel.result)), kernel.result.summary.bound, kernel.label}});
-  }
+  for (const RankingRow& row : ranking_rows(tuning))
+    rows.push_back({{row.rank, row.time, row.gain, row.bound, row.kernel}});
   page.add_heading("The best kernels");
+  page.add_paragraph(standing_sentences(tuning));
   page.add_sortable_table({{"#"}, {"task duration", Align::kRight}, {"gain", Align::kRight}, {"bound"}, {"kernel"}},
                           rows);
 }
@@ -96,7 +95,7 @@ void add_dropped_candidates(html::Page& page, const Tuning& tuning) {
 
 }  // namespace
 
-std::string tuning_report(const Tuning& tuning, double model_error) {
+std::string tuning_report(const Tuning& tuning) {
   const Result& baseline = tuning.baseline.result;
   const Result& winner = tuning.best.front().result;
   html::Page page("tune", baseline.scenario.name);
@@ -105,12 +104,12 @@ std::string tuning_report(const Tuning& tuning, double model_error) {
                       {"gain", change_text(gain_over(baseline, winner))},
                       {"no candidate can beat", to_text(tuning.lower_bound)}});
   page.begin_card("What the search found");
-  page.add_paragraph(difference_sentences(baseline, winner, "The winner", model_error), html::Emphasis::kLead);
+  page.add_paragraph(difference_sentences(baseline, winner, "The winner"), html::Emphasis::kLead);
   page.add_paragraph("What still limits the winner: " + limit_sentence(winner) +
                      (tuning.is_exhaustive ? " Every other candidate was simulated, or shown to be no faster."
                                            : " The search ended before every candidate was ruled out."));
   for (const std::string& warning : winner.warnings) page.add_paragraph(warning, html::Emphasis::kWarning);
-  page.add_paragraph(html::gain_caveat(model_error), html::Emphasis::kAside);
+  page.add_paragraph(html::gain_caveat(baseline), html::Emphasis::kAside);
   page.end_card();
   add_winner_to_paste(page, winner);
 

@@ -161,11 +161,8 @@ StudyJson sweep_row_object(const std::vector<SweepAxis>& axes, const SweepRow& r
 }
 
 StudyJson toggle_trial_object(const ToggleTrial& trial) {
-  return {{"change", trial.meaning},
-          {"set", trial.settings},
-          {"task_duration_us", trial.duration.count},
-          {"gain", trial.gain},
-          {"bound", trial.bound}};
+  return {{"change", trial.meaning}, {"set", trial.settings},   {"task_duration_us", trial.duration.count},
+          {"gain", trial.gain},      {"tie", trial.is_a_tie()}, {"bound", trial.bound}};
 }
 
 StudyJson inapplicable_object(const InapplicableToggle& toggle) {

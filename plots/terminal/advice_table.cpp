@@ -27,7 +27,7 @@ std::string advice_text(const Advice& advice, bool details) {
   bool has_a_tie = false;
   for (const ToggleTrial& trial : advice.trials) {
     if (!details && (!shows_a_gain(trial) || shown == kChangesShown)) break;
-    const bool is_a_tie = trial.gain > 0 && trial.gain < advice.ratio_error;
+    const bool is_a_tie = trial.gain > 0 && trial.is_a_tie();
     text += advice_row(trial.gain, is_a_tie, trial.duration,
                        fmt::format("{} (then bound by {})", trial.meaning, trial.bound));
     text += fmt::format("{:27}{}\n", "", terminal_safe(pasteable_flags(trial.settings)));
@@ -42,9 +42,7 @@ std::string advice_text(const Advice& advice, bool details) {
   } else if (!shows_a_gain(advice.trials.front())) {
     notes = "None of the changes makes this kernel faster. ";
   }
-  if (has_a_tie)
-    notes += fmt::format("A gain marked ? is a tie: it is inside the model's noise of {}. ",
-                         percent_text(advice.ratio_error));
+  if (has_a_tie) notes += "A gain marked ? is a tie: it is inside the model's noise. ";
   if (const std::size_t hidden = advice.trials.size() + advice.inapplicable.size() - shown; !details && hidden > 0)
     notes += fmt::format("--details lists {} more that {} tried.", hidden, hidden == 1 ? "was" : "were");
   if (!notes.empty()) text += '\n' + wrapped(notes);

@@ -61,14 +61,13 @@ std::string changes_section(std::span<const Result> results, const RunNames& nam
 
 }  // namespace
 
-std::string comparison_text(std::span<const Result> results, double model_error) {
+std::string comparison_text(std::span<const Result> results) {
   const RunNames names = run_names(results);
   std::string text =
       fmt::format("{}\n{}\n{}\n{}", names.shared.empty() ? "Comparison" : terminal_safe(names.shared),
                   shared_facts_section(results), gains_section(results, names), changes_section(results, names));
   for (std::size_t run = 1; run < results.size(); ++run) {
-    text +=
-        '\n' + wrapped(difference_sentences(results.front(), results[run], terminal_safe(names.own[run]), model_error));
+    text += '\n' + wrapped(difference_sentences(results.front(), results[run], terminal_safe(names.own[run])));
   }
   return text;
 }

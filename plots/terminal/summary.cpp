@@ -31,7 +31,7 @@ std::string facts_section(const Result& result) {
 }
 
 std::string duration_section(const Result& result) {
-  std::string line = "Task duration: " + to_text(result.duration());
+  std::string line = fmt::format("Task duration: {} {}", to_text(result.duration()), expected_error_text(result));
   if (const auto& measured = result.scenario.measured) {
     const auto silicon = measured->figures.find("task_duration_us");
     if (silicon != measured->figures.end()) {

@@ -45,6 +45,16 @@ std::string traffic_change(const Result& baseline, const Result& other) {
   return asked(baseline) + asked(other) > 0_B ? text + '.' : "";
 }
 
+std::string doubtful_traits(const Result& one, const Result& other) {
+  std::string text;
+  for (const auto& [trait, error] : one.error_scale.of_traits) {
+    if (other.error_scale.of_traits.contains(trait) || error < 2 * difference_noise(one, other)) continue;
+    text += fmt::format(" This gain is uncertain: on measured kernels with and without {}, the model's is off by {}.",
+                        trait, percent_text(error));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string_view meaning_of(Cause cause) {
@@ -101,9 +111,8 @@ std::optional<Cause> cause_of_difference(const Result& baseline, const Result& o
   return mover_of(largest) && moved(stall) > moved(largest) / 2 ? stall : largest;
 }
 
-std::string difference_sentences(const Result& baseline, const Result& other, std::string_view name,
-                                 double least_noise) {
-  const double noise = std::max(least_noise, difference_noise(baseline, other));
+std::string difference_sentences(const Result& baseline, const Result& other, std::string_view name) {
+  const double noise = difference_noise(baseline, other);
   const double gain = gain_over(baseline, other);
   const std::optional<Cause> cause = cause_of_difference(baseline, other);
   if (!cause) return fmt::format("{} takes the same time as the baseline.", name);
@@ -111,7 +120,8 @@ std::string difference_sentences(const Result& baseline, const Result& other, st
   return (std::abs(gain) < noise ? fmt::format("{} ties with the baseline: it takes {}, and the model's noise is {}.",
                                                name, difference, percent_text(noise))
                                  : fmt::format("{} takes {} than the baseline.", name, difference)) +
-         path_change(baseline, other, *cause) + traffic_change(baseline, other);
+         path_change(baseline, other, *cause) + traffic_change(baseline, other) + doubtful_traits(baseline, other) +
+         doubtful_traits(other, baseline);
 }
 
 }  // namespace cubesim

@@ -18,8 +18,7 @@ std::string_view mechanism_of(Cause cause);
 std::optional<Cause> cause_of_difference(const Result& baseline, const Result& other);
 
 // How much faster or slower `other`, called `name`, is, and where on the critical path the difference lies.
-// A difference inside the noise of the two runs, or below the share `least_noise`, is a tie.
-std::string difference_sentences(const Result& baseline, const Result& other, std::string_view name,
-                                 double least_noise = 0);
+// A difference inside the noise of the two runsis a tie.
+std::string difference_sentences(const Result& baseline, const Result& other, std::string_view name);
 
 }  // namespace cubesim

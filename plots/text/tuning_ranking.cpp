@@ -6,22 +6,20 @@
 #include <string>
 #include <vector>
 
+#include "plots/figures.h"
 #include "plots/units_text.h"
 
 namespace cubesim {
 namespace {
 
-double difference_noise(const Result&, const Result&) { return 0.02; }  // SHIM
-double time_saved(const Result& by, const Result& against) { return 1 - ratio(by.duration(), against.duration()); }
-
 bool ties_with(const Result& one, const Result& against) {
-  return std::abs(time_saved(one, against)) <= difference_noise(one, against);
+  return std::abs(gain_over(against, one)) <= difference_noise(one, against);
 }
 
 std::string standing(const Result& one, const Result& against, const char* name) {
   if (ties_with(one, against))
     return fmt::format("ties with {} (the noise is {})", name, percent_text(difference_noise(one, against)));
-  const double saved = time_saved(one, against);
+  const double saved = gain_over(against, one);
   return fmt::format("takes {} {} time than {}", percent_text(std::abs(saved)), saved > 0 ? "less" : "more", name);
 }
 
@@ -32,7 +30,7 @@ std::vector<RankingRow> ranking_rows(const Tuning& tuning) {
   std::vector<RankingRow> rows;
   const auto add = [&](const std::string& rank, const TunedKernel& kernel) {
     const Result& result = kernel.result;
-    const std::string gain = change_text(time_saved(result, given)) + (ties_with(result, given) ? " tie" : "");
+    const std::string gain = change_text(gain_over(given, result)) + (ties_with(result, given) ? " tie" : "");
     rows.push_back({rank, to_text(result.duration()), result.duration() == given.duration() ? "" : gain,
                     result.summary.bound, kernel.label});
   };

@@ -64,12 +64,7 @@ class Advisor {
 
  private:
   [[nodiscard]] Scenario scenario_with(const Settings& settings) const {
-    ScenarioDocument changed = document_;
-    for (const std::string& setting : settings) {
-      const std::string key = key_of_setting(setting);
-      changed = changed.with(key, setting.substr(key.size() + 1), "--advise");
-    }
-    return changed.scenario();
+    return with_settings(document_, settings, "--advise").scenario();
   }
 
   [[nodiscard]] std::vector<RunOutline> simulate_all(const std::vector<Change>& changes) const {
@@ -79,7 +74,11 @@ class Advisor {
 
   [[nodiscard]] ToggleTrial trial_of(const Change& change, const Summary& summary) const {
     const Microseconds duration{summary["task_duration_us"]};
-    return {change.meaning, change.settings, duration, 1 - ratio(duration, baseline_.duration()), summary.bound};
+    const CaseKind kind = kind_of(plan(scenario_with(change.settings)).scenario);
+    return {
+        change.meaning, change.settings,
+        duration,       1 - ratio(duration, baseline_.duration()),
+        summary.bound,  difference_noise(baseline_.error_scale, estimate_error(validated_record().cases, kind).scale)};
   }
 
   [[nodiscard]] std::optional<ToggleTrial> tried(const Change& change) const {
@@ -163,7 +162,7 @@ class Advisor {
 
 Advice advise(const ScenarioDocument& document, const Result& baseline, const PoolOptions& options) {
   const PeakTime peak = peak_time(baseline);
-  Advice advice{baseline.duration(), peak.time, peak.limit, validated_record().ratio_error()};
+  Advice advice{baseline.duration(), peak.time, peak.limit, baseline.error_scale.of_ratio};
   Advisor(document, baseline, options).advise(advice);
   return advice;
 }

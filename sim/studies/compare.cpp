@@ -10,6 +10,7 @@
 #include "models/scenario/keys.h"
 #include "models/scenario/spellings.h"
 #include "models/scenario/writer.h"
+#include "sim/studies/tuning/changes.h"
 
 namespace cubesim {
 namespace {
@@ -114,10 +115,7 @@ std::vector<Scenario> toggle_variants(const ScenarioDocument& document, const st
 std::optional<Scenario> library_variant(const ScenarioDocument& document) {
   const std::vector<std::string> settings = document.scenario().workload->library_settings();
   if (settings.empty()) return std::nullopt;
-  ScenarioDocument changed = document;
-  for (const std::string_view setting : settings)
-    changed = changed.with(setting.substr(0, setting.find('=')), setting.substr(setting.find('=') + 1), "--library");
-  Scenario scenario = changed.scenario();
+  Scenario scenario = with_settings(document, settings, "--library").scenario();
   scenario.measured.reset();
   scenario.name += " (library)";
   return scenario;

@@ -45,6 +45,23 @@ double distance_for_share(const Evidence& cases, double share) {
   return bound_for_share(std::move(distances), share);
 }
 
+double ratio_error_of(const MeasuredCase& one, const MeasuredCase& other) {
+  return std::abs(one.predicted / other.predicted / (one.measured / other.measured) - 1);
+}
+
+double worst_error_of_trait(const Evidence& cases, const std::string& trait) {
+  double worst = 0;
+  for (const MeasuredCase* with : cases_with(cases, trait)) {
+    CaseKind rest = with->kind;
+    std::erase(rest.traits, trait);
+    for (const MeasuredCase* without : cases) {
+      if (!with->group.empty() && without->group == with->group && without->kind == rest)
+        worst = std::max(worst, ratio_error_of(*with, *without));
+    }
+  }
+  return worst;
+}
+
 // Over the neighbours by time within each group.
 double median_ratio_error(Evidence cases) {
   std::ranges::sort(cases, {}, [](const MeasuredCase* one) { return std::tie(one->group, one->measured, one->name); });
@@ -52,9 +69,9 @@ double median_ratio_error(Evidence cases) {
   for (std::size_t i = 1; i < cases.size(); ++i) {
     const MeasuredCase& faster = *cases[i - 1];
     const MeasuredCase& slower = *cases[i];
-    const double measured = slower.measured / faster.measured;
-    if (slower.group.empty() || slower.group != faster.group || measured > kCloseTimes) continue;
-    errors.push_back(std::abs(slower.predicted / faster.predicted / measured - 1));
+    if (slower.group.empty() || slower.group != faster.group || slower.measured > kCloseTimes * faster.measured)
+      continue;
+    errors.push_back(ratio_error_of(slower, faster));
   }
   return bound_for_share(std::move(errors), 0.5);
 }
@@ -86,6 +103,7 @@ ErrorEstimate estimate_error(std::span<const MeasuredCase> cases, const CaseKind
   Evidence few;
   bool measured = true;
   for (const std::string& trait : kind.traits) {
+    scale.of_traits[trait] = worst_error_of_trait(cases_where(family, is_known), trait);
     if (!cases_with(known, trait).empty()) continue;
     Evidence having = cases_with(here, trait);
     if (having.empty()) having = cases_with(family, trait);

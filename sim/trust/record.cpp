@@ -41,8 +41,6 @@ MeasuredCase parse_case(bool known, const std::string& architecture, const std::
 
 }  // namespace
 
-double ValidationRecord::ratio_error() const { return estimate_error(cases, {}).scale.of_ratio; }
-
 std::optional<std::string> ValidationRecord::warning_for(const Scenario& scenario) const {
   const auto known = covered.find(scenario.chip.architecture);
   const std::vector<std::string> traits = traits_of(scenario);

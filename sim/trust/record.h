@@ -22,8 +22,6 @@ struct ValidationRecord {
   Coverage covered;
   std::vector<MeasuredCase> cases;  // Predictions of what their fit had not seen.
 
-  // The noise of a difference between two runs of one kind.
-  [[nodiscard]] double ratio_error() const;
   // For a resolved scenario with a trait that no measurement of its architecture has.
   [[nodiscard]] std::optional<std::string> warning_for(const Scenario& scenario) const;
 };

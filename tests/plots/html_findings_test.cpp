@@ -40,16 +40,16 @@ TEST(HtmlAdvice, StandsBetweenTheVerdictAndThePlots) {
   const Advice advice{.duration = {100},
                       .floor = {40},
                       .floor_limit = "cube",
-                      .ratio_error = 0.02,
+
                       .trials = {{"Big", {"a=1", "b=[1, 2]", "c=it's"}, {75}, 0.25, "mac"},
-                                 {"Slight", {"d=1"}, {99}, 0.01, "mte2"},
+                                 {"Slight", {"d=1"}, {99}, 0.01, "mte2", 0.02},
                                  {"Harmful", {"e=1"}, {110}, -0.1, "mte2"}},
                       .inapplicable = {{{"f=1"}, "it does not fit"}}};
-  EXPECT_TRUE(reads_in_order(run_report({&run, 1}, {&advice, 1}),
-                             {"Bound by", "+25.0%", "Big", "75.00 us, bound by mac<",
-                              "--set a=1 --set &#39;b=[1, 2]&#39; --set &#39;c=it&#39;\\&#39;&#39;s&#39;<", "doubtful",
-                              "Slight", "mean error of 2.0%", "40.00 us at best (+60.0%)", "<details>", "Harmful",
-                              "-10.0%", "it does not fit", "<figure"}));
+  EXPECT_TRUE(reads_in_order(
+      run_report({&run, 1}, {&advice, 1}),
+      {"Bound by", "+25.0%", "Big", "75.00 us, bound by mac<",
+       "--set a=1 --set &#39;b=[1, 2]&#39; --set &#39;c=it&#39;\\&#39;&#39;s&#39;<", "doubtful", "Slight",
+       "noise is 2.0%", "40.00 us at best (+60.0%)", "<details>", "Harmful", "-10.0%", "it does not fit", "<figure"}));
 }
 
 TEST(HtmlAdvice, EachRunHasItsOwnOrSaysHowToGetIt) {
@@ -102,8 +102,9 @@ TEST(HtmlComparison, ItsWarningsAndTheModelsErrorStandByTheGain) {
   runs[1].result.scenario.name = "other";
   runs[1].result.counters.task_duration = {99'000};
   runs[1].result.warnings = {"Not validated"};
-  EXPECT_TRUE(reads_in_order(comparison_report(runs, 2, 0.03), {"+1.0%", "mean error of 3.0%", "other: Not validated",
-                                                                "off by 3.0%", "</section>", "<figure"}));
+  runs[0].result.error_scale.of_ratio = 0.03;
+  EXPECT_TRUE(reads_in_order(comparison_report(runs, 2), {"+1.0%", "noise is 3.0%", "other: Not validated",
+                                                          "more than 3.0%", "</section>", "<figure"}));
 }
 
 TEST(HtmlTuning, GivesTheWinnersCodeAndGainsThatAddUp) {
@@ -116,8 +117,8 @@ TEST(HtmlTuning, GivesTheWinnersCodeAndGainsThatAddUp) {
   Tuning tuning{.baseline = kernel(16), .best = {kernel(32)}};
   const Microseconds start = tuning.baseline.result.duration();
   tuning.changes = {{"first", start, start * 0.5}, {"second", start * 0.5, start * 0.25}};
-  EXPECT_TRUE(
-      reads_in_order(tuning_report(tuning, 0.9), {"mean error of 90.0%", "baseK = 32", "gain +50.0%", "gain +25.0%"}));
+  tuning.baseline.result.error_scale.of_ratio = 0.9;
+  EXPECT_TRUE(reads_in_order(tuning_report(tuning), {"noise is 90.0%", "baseK = 32", "gain +50.0%", "gain +25.0%"}));
 }
 
 TEST(HtmlValidation, NamesTheWorstOfEachConfidenceAndListsTheLargestErrorFirst) {

@@ -100,12 +100,12 @@ TEST(SweepCharts, TheHeatMapShowsTheFastestOfTheOtherKeys) {
 TEST(HtmlReport, ExplainsADifferenceFromTheDataAndNotFromNames) {
   std::vector runs{RecordedRun{round_result()}, RecordedRun{round_result()}};
   runs[1].result.scenario.name = "k_stagger=true";
-  EXPECT_THAT(comparison_report(runs, 2, 0), Not(HasSubstr("Several cores need the same data")));
+  EXPECT_THAT(comparison_report(runs, 2), Not(HasSubstr("Several cores need the same data")));
 
   runs[1].result.scenario.name = "other";
   runs[1].result.counters.critical_path[Cause::kAddressConflict] = {};
   runs[1].result.counters.task_duration = {60'000};
-  EXPECT_THAT(comparison_report(runs, 2, 0), HasSubstr("Several cores need the same data"));
+  EXPECT_THAT(comparison_report(runs, 2), HasSubstr("Several cores need the same data"));
 }
 
 TEST(HtmlReport, UsersTextNeverBecomesMarkup) {

@@ -82,6 +82,16 @@ TEST(DifferenceSentences, DoubtOnlyADifferenceBelowTheModelsError) {
   EXPECT_THAT(comparison_text(std::vector{baseline, slower}), Not(ContainsRegex("tie[s,]")));
 }
 
+TEST(DifferenceSentences, DoubtAGainThatTheModelHasMissedBefore) {
+  Result baseline = round_result();
+  Result other = round_result_less({{Cause::kMac, 9'000}});
+  baseline.error_scale = {.of_ratio = 0.02, .of_traits = {{"shared", 0.5}}};
+  other.error_scale = {.of_ratio = 0.02, .of_traits = {{"shared", 0.5}, {"tiling", 0.08}, {"stagger", 0.01}}};
+  const std::string text = difference_sentences(baseline, other, "x");
+  EXPECT_THAT(text, ContainsRegex("uncertain.*without tiling.*8.0%"));
+  EXPECT_THAT(text, Not(ContainsRegex("shared|stagger")));
+}
+
 TEST(DifferenceSentences, NameWhatTakesBackMuchOfAGain) {
   const Result other = round_result_less({{Cause::kAddressConflict, 30'000}, {Cause::kHbm, -20'000}});
   EXPECT_THAT(difference_sentences(round_result(), other, "x"),

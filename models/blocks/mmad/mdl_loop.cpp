@@ -24,8 +24,8 @@ class MdlCache {
   }
 
   void finish() {
- if (holds_chunk_) free_slot();
-}
+    if (holds_chunk_) free_slot();
+  }
 
   void begin_block(const Block& block) { block_ = block; }
 

@@ -33,7 +33,7 @@ struct MmadPlan {
   bool uses_unit_flag = false;
   Preload preload = Preload::kOff;
   std::optional<Axis> resident_input;  // MDL copies all of it once, and keeps it for every block.
-  bool may_keep_a_in_l0 = false;  // Where a block has one tile of it.
+  bool may_keep_a_in_l0 = false;       // Where a block has one tile of it.
 
   bool has_tile_loads = false;  // These two are the chip's.
   std::int64_t longest_stride = 0;

@@ -32,7 +32,8 @@ void settle_message_buffer(MatmulJob& job, Findings& findings) {
   if (!job.has_message_buffer)
     findings.refuse("schedule.message_buffer", "this chip has no SSBuffer, so messages go through GM", "Turn it off");
   schedule.message_buffer = schedule.mode != Mode::kCubeOnly && schedule.aiv_per_aic == 2;
-  if (!schedule.message_buffer) findings.inert("schedule.message_buffer", "it serves kfc and dual_master, with two AIVs per AIC");
+  if (!schedule.message_buffer)
+    findings.inert("schedule.message_buffer", "it serves kfc and dual_master, with two AIVs per AIC");
 }
 
 void check_dual_master(const Schedule& schedule, Findings& findings) {
@@ -71,7 +72,8 @@ void settle_mode(MatmulJob& job, const Chip& chip, Findings& findings) {
   Schedule& schedule = job.schedule;
   drop_inert_mixed_toggles(schedule, findings);
   settle_message_buffer(job, findings);
-  if (schedule.library_kernel) findings.inert("schedule.library_kernel", "it only reports what the library template chose");
+  if (schedule.library_kernel)
+    findings.inert("schedule.library_kernel", "it only reports what the library template chose");
   const bool needs_norm = schedule.mode == Mode::kDualMaster || schedule.ibshare != IbShare::kNone;
   schedule.template_name = schedule.template_name.value_or(needs_norm ? "norm" : "mdl");
   const auto kind = std::ranges::find(templates(), *schedule.template_name, &Template::name);

@@ -43,16 +43,24 @@ void warn_of_lacking_types(const MatmulSpec& spec, const Chip& chip, Findings& f
     if (std::ranges::count(types, given == kHf32 ? kFp32 : given) > 0) return;
     Names names;
     for (const DType type : types) names.push_back(name_of(type));
-    findings.warn(fmt::format("{}: the {} has no {} {}; it has {}. The time is for a kernel that it could not run.", key, chip.name, name_of(given), role, listed(names, "and")));
+    findings.warn(fmt::format("{}: the {} has no {} {}; it has {}. The time is for a kernel that it could not run.",
+                              key, chip.name, name_of(given), role, listed(names, "and")));
   };
   const bool integers = spec.a.dtype == kInt8;
   const bool floats = !integers || chip.value("dequantises_to_any_float") != 0;
   const bool fp8 = floats && chip.cube_k_per_cycle[kFp8] > 0;
   check("matmul.c.dtype", spec.c.dtype,
-        those_that_hold<DType>({{integers, kInt32}, {floats, kFp32}, {true, kFp16}, {floats, kBf16}, {true, kInt8}, {fp8, kFp8}, {fp8, kHif8}}),
+        those_that_hold<DType>({{integers, kInt32},
+                                {floats, kFp32},
+                                {true, kFp16},
+                                {floats, kBf16},
+                                {true, kInt8},
+                                {fp8, kFp8},
+                                {fp8, kHif8}}),
         fmt::format("result for a product of {}", name_of(spec.a.dtype)));
   if (spec.bias && !integers)
-    check("matmul.bias", *spec.bias, those_that_hold<DType>({{true, kFp32}, {true, kFp16}, {chip.value("has_bf16_bias") != 0, kBf16}}), "bias");
+    check("matmul.bias", *spec.bias,
+          those_that_hold<DType>({{true, kFp32}, {true, kFp16}, {chip.value("has_bf16_bias") != 0, kBf16}}), "bias");
 }
 
 void check_pitch(const std::string& key, const Operand& operand, std::int64_t row, const Findings& findings) {

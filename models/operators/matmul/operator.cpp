@@ -75,7 +75,8 @@ Workload matmul_workload(MatmulJob job) {
 
 Planned MatmulOperator::plan(const Platform& chip, Findings& findings) const {
   MatmulSpec resolved = spec();
-  Workload workload = runs_library(resolved) ? library::workload_of(library::resolve_job(resolved, chip, findings)) : matmul_workload(resolve_matmul(resolved, chip, findings));
+  Workload workload = runs_library(resolved) ? library::workload_of(library::resolve_job(resolved, chip, findings))
+                                             : matmul_workload(resolve_matmul(resolved, chip, findings));
   double bytes = 0;
   for (const Tensor& tensor : workload.tensors)
     bytes += static_cast<double>(tensor.rows) * static_cast<double>(tensor.pitch().count);

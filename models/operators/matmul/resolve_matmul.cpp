@@ -45,7 +45,8 @@ Dealing settle_dealing(MatmulJob& job, CubeTiling& tiling, Findings& findings) {
     dealing.tail_parts = tail_parts(problem, clipped(tiling, problem).block, tiling.cores * problem.callers_per_aic);
     job.schedule.split_tail = dealing.tail_parts != GridPoint{1, 1};
     if (!job.schedule.split_tail)
-      findings.inert("schedule.split_tail", "the last round has work for over half the cores, or its blocks are too small to cut");
+      findings.inert("schedule.split_tail",
+                     "the last round has work for over half the cores, or its blocks are too small to cut");
   }
   const std::int64_t tasks = blocks_per_round(problem, tiling.block) * dealing.tail_parts.m * dealing.tail_parts.n;
   tiling.cores = std::min(tiling.cores, ceil_div(tasks, problem.callers_per_aic));

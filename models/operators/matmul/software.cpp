@@ -22,7 +22,9 @@ constexpr auto kCostParts = std::to_array<CostPart>({{"start_up", "once for each
                                                      {"copy", "for each copy into L1", &ScalarCosts::per_copy},
                                                      {"step", "for each Mmad", &ScalarCosts::per_step}});
 
-std::string cost_key(std::string_view code, const CostPart& part) { return fmt::format("{}_{}_cycles", code, part.name); }
+std::string cost_key(std::string_view code, const CostPart& part) {
+  return fmt::format("{}_{}_cycles", code, part.name);
+}
 
 std::string code_name(const Template& kind, bool constant_tiling) {
   return fmt::format("{}{}", kind.name, constant_tiling && kind.is_library ? "_constant" : "");
@@ -43,7 +45,8 @@ std::vector<ParameterSpec> MatmulOperator::software() {
     }
   }
   for (const CostPart& part : kCostParts)
-    specs.push_back(scalar_cost(cost_key(kLibraryTemplate, part), fmt::format("of the library's kernels, {}", part.when)));
+    specs.push_back(
+        scalar_cost(cost_key(kLibraryTemplate, part), fmt::format("of the library's kernels, {}", part.when)));
   specs.insert(
       specs.end(),
       {scalar_cost("kfc_start_up_cycles", "to set up the KFC client or server"),
@@ -52,8 +55,14 @@ std::vector<ParameterSpec> MatmulOperator::software() {
        scalar_cost("epilogue_tile_cycles", "of an AIV, for each piece of C"),
        {"constant_tiling_keeps_a_in_l0", "1 if the Matmul API then loads a block's only tile of A once", {0, 1}, true},
        {"catlass_l0c_buffers", "The most buffers that CATLASS has in L0C", {1, 2}, true},
-       {"library_slides_window", "1 if the library has the sliding window and stream-K, and not A2's kernels", {0, 1}, true},
-       {"library_has_strips", "1 if the library has the kernel with A in strips, as it does since July 2026", {0, 1}, true}});
+       {"library_slides_window",
+        "1 if the library has the sliding window and stream-K, and not A2's kernels",
+        {0, 1},
+        true},
+       {"library_has_strips",
+        "1 if the library has the kernel with A in strips, as it does since July 2026",
+        {0, 1},
+        true}});
   return specs;
 }
 

@@ -18,7 +18,15 @@ enum class IbShare : std::uint8_t { kNone, kA, kB, kAb };
 enum class Iterate : std::uint8_t { kAll, kTile };
 
 enum class LibraryKernel : std::uint8_t {
-  kBase, kAInL1, kBInL1, kUnalignedOutput, kAInStrips, kSingleCoreSplitK, kDeterministicSplitK, kSlidingWindow, kStreamK
+  kBase,
+  kAInL1,
+  kBInL1,
+  kUnalignedOutput,
+  kAInStrips,
+  kSingleCoreSplitK,
+  kDeterministicSplitK,
+  kSlidingWindow,
+  kStreamK
 };
 
 inline constexpr std::string_view kLibraryTemplate = "library";
@@ -70,6 +78,14 @@ inline const Names kModeNames{"cube_only", "kfc", "dual_master"};
 inline const Names kIbShareNames{"none", "a", "b", "ab"};
 inline const Names kPreloadNames{"false", "m", "n", "true"};
 inline const Names kEpilogueNames{"none", "gelu", "leaky_relu", "add"};
-inline const Names kLibraryKernelNames{"base", "a_in_l1", "b_in_l1", "unaligned_output", "a_in_strips", "single_core_split_k", "deterministic_split_k", "sliding_window", "stream_k"};
+inline const Names kLibraryKernelNames{"base",
+                                       "a_in_l1",
+                                       "b_in_l1",
+                                       "unaligned_output",
+                                       "a_in_strips",
+                                       "single_core_split_k",
+                                       "deterministic_split_k",
+                                       "sliding_window",
+                                       "stream_k"};
 
 }  // namespace cubesim

@@ -66,16 +66,20 @@ std::vector<KeyValue> changed_keys(const Scenario& from, const Scenario& to) {
   return differences(values_of(from), values_of(to));
 }
 
+ScenarioDocument with_settings(ScenarioDocument document, const std::vector<std::string>& settings, const char* flag) {
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.find('=');
+    document = document.with(setting.substr(0, equals), setting.substr(equals + 1), flag);
+  }
+  return document;
+}
+
 std::optional<Scenario> as_the_library_runs_it(const Scenario& resolved) {
   const std::vector<std::string> settings = resolved.workload->library_settings();
   if (settings.empty()) return std::nullopt;
   try {
-    ScenarioDocument document = parse_document(to_yaml(without_remarks(resolved)), "tune");
-    for (const std::string& setting : settings) {
-      const std::size_t equals = setting.find('=');
-      document = document.with(setting.substr(0, equals), setting.substr(equals + 1), "tune");
-    }
-    Scenario library = document.scenario();
+    const ScenarioDocument document = parse_document(to_yaml(without_remarks(resolved)), "tune");
+    Scenario library = with_settings(document, settings, "tune").scenario();
     if (differences(values_of(resolved), values_of(plan(library).scenario)).empty()) return std::nullopt;
     return library;
   } catch (const InputError&) {  // The library does not take this product.

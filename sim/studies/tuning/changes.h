@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "models/scenario/document.h"
 #include "models/scenario/scenario.h"
 
 namespace cubesim {
@@ -20,6 +21,10 @@ struct KeyValue {
 
 // What turns one resolved scenario into another, by stage. A key that is to go has the value null.
 std::vector<KeyValue> changed_keys(const Scenario& from, const Scenario& to);
+
+// Each setting is KEY=VALUE. Errors name `flag` as its place.
+ScenarioDocument with_settings(ScenarioDocument document, const std::vector<std::string>& settings, const char* flag);
+
 // What the vendor's library would run for a resolved scenario. Empty if it has nothing for it, or if that is the
 // scenario.
 std::optional<Scenario> as_the_library_runs_it(const Scenario& resolved);

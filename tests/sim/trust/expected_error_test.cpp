@@ -82,6 +82,14 @@ TEST(DifferenceNoise, IsTheErrorOfCloseRatiosWithinAKindAndOfBothTimesBetweenKin
   EXPECT_NEAR(noise(kind_with("new")), 0.03, 1e-12);
 }
 
+TEST(ErrorOfATrait, IsThatOfPairsInOneGroupThatDifferInItAlone) {
+  const std::vector<MeasuredCase> cases{{"off", "g", true, 100, 110, plain_kind()},
+                                        {"on", "g", true, 90, 89.1, kind_with("toggle")},
+                                        {"more", "g", true, 50, 99, {"a2", "product", {"toggle", "more"}}},
+                                        {"elsewhere", "h", true, 10, 30, plain_kind()}};
+  EXPECT_NEAR(estimate_error(cases, kind_with("toggle")).scale.of_traits.at("toggle"), 0.1, 1e-12);
+}
+
 TEST(ExpectedError, ARecordKeepsItsCases) {
   const std::vector<MeasuredCase> cases{{"a name", "a group", true, 12.5, 13.25, kind_with("two words")},
                                         {"alone", "", false, 1, 2, {"950", "other", {}}}};

@@ -36,7 +36,8 @@ Mnk with_shared_side(const TilingProblem& problem, Mnk base, Axis axis, const Mn
 // Shares out the axis with more tiles.
 Mnk spread_base(const TilingProblem& problem, Mnk base, const Mnk& cap) {
   const Mnk& shape = problem.shape;
-  base = with_shared_side(problem, base, ceil_div(shape.m, cap.m) < ceil_div(shape.n, cap.n) ? Axis::kN : Axis::kM, cap);
+  base =
+      with_shared_side(problem, base, ceil_div(shape.m, cap.m) < ceil_div(shape.n, cap.n) ? Axis::kN : Axis::kM, cap);
   return {whole_fractals(std::min(shape.m, base.m)), whole_fractals(std::min(shape.n, base.n)), base.k};
 }
 

@@ -12,8 +12,8 @@ namespace cubesim::library {
 
 struct Choice {
   LibraryKernel kernel = LibraryKernel::kBase;
-  CubeTiling tiling;  // Where K is split, a block is what the cube is given at one time.
-  Mnk core_share;     // Of single-core split-K: the part of C that one core owns.
+  CubeTiling tiling;         // Where K is split, a block is what the cube is given at one time.
+  Mnk core_share;            // Of single-core split-K: the part of C that one core owns.
   std::int64_t k_slice = 0;  // Of stream-K.
   std::optional<Axis> resident_input;
   std::optional<GridPoint> l2_block;
@@ -109,7 +109,8 @@ inline void make_resident(const TilingProblem& problem, Choice& choice, Axis axi
 
 // The problem as the cubes see it, with the repacked operands in NZ.
 TilingProblem as_repacked(TilingProblem problem, const PerAxis<bool>& repacks);
-// The rules were written for 16- and 32-bit operands and the vendor's buffers. This is the nearest base of whole fractals.
+// The rules were written for 16- and 32-bit operands and the vendor's buffers. This is the nearest base of whole
+// fractals.
 Mnk in_whole_fractals(const TilingProblem& problem, const Mnk& base);
 bool can_run(const TilingProblem& problem, const Choice& choice);
 

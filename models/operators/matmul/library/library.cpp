@@ -29,10 +29,14 @@ std::vector<Change> changes_from_library(const MatmulSpec& spec) {
 }
 
 std::string library_phrases(const MatmulSpec& spec, std::span<const Tensor> tensors) {
-  constexpr std::array kTitles{"the base kernel",       "A in L1",
-                               "B in L1",               "the kernel for unaligned rows of C",
-                               "A in strips",           "single-core split-K",
-                               "deterministic split-K", "the sliding window",
+  constexpr std::array kTitles{"the base kernel",
+                               "A in L1",
+                               "B in L1",
+                               "the kernel for unaligned rows of C",
+                               "A in strips",
+                               "single-core split-K",
+                               "deterministic split-K",
+                               "the sliding window",
                                "stream-K"};
   const auto has = [&](const char* name) { return std::ranges::count(tensors, name, &Tensor::name) > 0; };
   const auto bypasses = [&](const char* name) {

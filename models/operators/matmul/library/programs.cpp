@@ -75,8 +75,8 @@ void write_landed_rows(const Job& job, const Handover& handover, int lane, Instr
   const Extent rows = tile.extent[Axis::kM].piece(lane, ceil_div(tile.extent[Axis::kM].size, job.lanes));
   if (rows.size <= 0) return;
   sink.emit(ScalarWork{job.reduction.per_piece});
-  sink.emit(CopyOut{landing_slot(job, handover.sums, tile),
-                    job.reduction.c.region(tile.batch, rows, tile.extent[Axis::kN])});
+  sink.emit(
+      CopyOut{landing_slot(job, handover.sums, tile), job.reduction.c.region(tile.batch, rows, tile.extent[Axis::kN])});
 }
 
 void take_handovers(const Job& job, const CoreId& core, InstructionSink& sink, CoreResources& resources) {
@@ -120,7 +120,8 @@ std::int64_t estimate_library_instructions(const Job& job) {
   const double tiles = real(job.problem.batch) * real(tile_count(job.problem, tiling.base.m, tiling.base.n));
   double count = tiles * (24 * real(ceil_div(shape.k, tiling.block.k)) + 12 * real(ceil_div(shape.k, tiling.base.k)));
   for (const RepackingPlan& plan : job.repackings)
-    count += 10 * real(plan.batch) * real(ceil_div(plan.from.rows, plan.piece.rows) * ceil_div(plan.from.cols, plan.piece.columns));
+    count += 10 * real(plan.batch) *
+             real(ceil_div(plan.from.rows, plan.piece.rows) * ceil_div(plan.from.cols, plan.piece.columns));
   if (job.aivs_meet) count += 6 * real(tiling.cores * tiling.cores * job.lanes);
   return static_cast<std::int64_t>(std::min(count + 40 * real(tiling.cores), 1e18));
 }

@@ -49,7 +49,8 @@ void warn_of_overruled_keys(const MatmulSpec& given, const MatmulSpec& chosen, F
                     &Tiling::db_l0c, &Tiling::iterate_order))
     findings.inert("tiling", "the library chooses its own, and reads only cores");
   const auto check = [&](const std::string& name, auto key) {
-    if (is_overruled(&MatmulSpec::schedule, key)) findings.inert("schedule." + name, "the library makes its own choice");
+    if (is_overruled(&MatmulSpec::schedule, key))
+      findings.inert("schedule." + name, "the library makes its own choice");
   };
   check("mode", &Schedule::mode);
   check("aiv_per_aic", &Schedule::aiv_per_aic);
@@ -86,7 +87,8 @@ void plan_handovers(Job& job) {
   const CubeTiling& tiling = job.tiling;
   ReductionPlan& reduction = job.reduction;
   const auto use_workspace = [&](std::int64_t matrices, const Mnk& size, Bytes row_unit, std::int64_t in_flight) {
-    const Operand sums{.dtype = reduction.summed, .pitch = round_up(size.n, row_unit.count / size_of(reduction.summed).count)};
+    const Operand sums{.dtype = reduction.summed,
+                       .pitch = round_up(size.n, row_unit.count / size_of(reduction.summed).count)};
     reduction.workspace = add_matrices(job.tensors, "partial_sums", matrices, sums, {.rows = size.m, .cols = size.n});
     job.has_workspace = true;
     job.in_flight = in_flight;

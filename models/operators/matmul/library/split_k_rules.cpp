@@ -31,8 +31,8 @@ bool suits_single_core_split(const TilingProblem& problem, const Choice& plain, 
   const auto [m, n, k] = problem.shape;
   const bool n_is_aligned = is_multiple_of(problem, n, 256_B);
   if (problem.dtype() == DType::kHf32 && !n_is_aligned && m * n < 4 << 20) return false;
-  const bool is_large = m * k >= std::int64_t{5} * 384 * 384 && n >= 1024 && std::min(m, k) >= 384 &&
-                        m * n >= problem.aics * 1024 * 384;
+  const bool is_large =
+      m * k >= std::int64_t{5} * 384 * 384 && n >= 1024 && std::min(m, k) >= 384 && m * n >= problem.aics * 1024 * 384;
   const bool columns_conflict = only_a_is_transposed(problem) && n_is_aligned && k >= 11000 &&
                                 ((m % 8192 == 0 && n >= 6144) || (n % 8192 == 0 && m >= 6144));
   const bool rows_conflict = only_b_is_transposed(problem) && k % 16384 == 0 && is_within(m, 1280, 8192) &&

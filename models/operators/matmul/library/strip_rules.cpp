@@ -21,15 +21,16 @@ std::optional<CubeTiling> strip_tiling(const TilingProblem& problem, const Mnk& 
   std::optional<CubeTiling> best;
   std::tuple<int, std::int64_t> best_merit;
   for (std::int64_t step_b = 1;; ++step_b) {
-    const std::int64_t step_a = round_down(std::min((room / base.k - 2 * step_b * base.n) / base.m, k / base.k), step_b);
+    const std::int64_t step_a =
+        round_down(std::min((room / base.k - 2 * step_b * base.n) / base.m, k / base.k), step_b);
     if (step_a <= 0) return best;
     const std::tuple merit{chunk_alignment(problem, step_b * base.k), -ceil_div(k, step_a * base.k)};
     if (best && merit < best_merit) continue;
     best_merit = merit;
     best = CubeTiling{cores,
-            {m, base.n * ceil_div(ceil_div(n, base.n), cores), step_a * base.k},
-            base,
-            {{InputTiling{1, step_a, step_a}, InputTiling{1, step_b, 2 * step_b}}}};
+                      {m, base.n * ceil_div(ceil_div(n, base.n), cores), step_a * base.k},
+                      base,
+                      {{InputTiling{1, step_a, step_a}, InputTiling{1, step_b, 2 * step_b}}}};
   }
 }
 

@@ -36,7 +36,8 @@ double balance_of(const TilingProblem& problem, std::int64_t m, std::int64_t n) 
     const auto side = static_cast<std::int64_t>(std::sqrt(as_real(parts)));
     last_round = 1 / as_real(round_down(parts, side));
   }
-  return as_real(problem.batch * shape.m * shape.n) / as_real(problem.aics * area) / (as_real(full_rounds) + last_round);
+  return as_real(problem.batch * shape.m * shape.n) / as_real(problem.aics * area) /
+         (as_real(full_rounds) + last_round);
 }
 
 std::int64_t side_unit(const TilingProblem& problem, Axis axis, bool is_memory_bound) {
@@ -52,9 +53,9 @@ std::int64_t longest_side(const TilingProblem& problem, Axis axis, std::int64_t 
   const std::int64_t least_chunk = only_a_is_transposed(problem)
                                        ? kFractalRows
                                        : elements_in(problem, is_memory_bound && problem.batch == 1 ? 256_B : 512_B);
-  std::int64_t most = std::min({elements_in(problem, Buffer::kL0A) / 2 / std::min(least_step, k),
-                                accumulators(problem) / kFractalRows,
-                                elements_in(problem, Buffer::kL1) / 4 / std::min(least_chunk, k)});
+  std::int64_t most =
+      std::min({elements_in(problem, Buffer::kL0A) / 2 / std::min(least_step, k), accumulators(problem) / kFractalRows,
+                elements_in(problem, Buffer::kL1) / 4 / std::min(least_chunk, k)});
   if (axis == Axis::kN && problem.bias)
     most = std::min(most, problem.buffer_size[Buffer::kBiasTable].count / 2 / kAccumulatorBytes.count);
   const std::int64_t length = along(problem.shape, axis);

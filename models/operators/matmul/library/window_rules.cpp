@@ -1,4 +1,5 @@
-// The 950: stream-K first, and otherwise the sliding window, with an input in L1 or the AIVs writing C where that helps.
+// The 950: stream-K first, and otherwise the sliding window, with an input in L1 or the AIVs writing C where that
+// helps.
 #include <algorithm>
 
 #include "models/blocks/tiling/complete.h"

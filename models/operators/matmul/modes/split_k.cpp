@@ -8,8 +8,9 @@ namespace {
 
 ReductionPlan reduction_plan(const MatmulJob& job) {
   const TilingProblem& problem = job.problem;
-  return {job.cube_output, job.c, accumulator_for(problem.dtype()), problem.c.dtype, problem.buffer_size[Buffer::kUb],
-          job.epilogue_per_piece};
+  return {
+      job.cube_output,       job.c, accumulator_for(problem.dtype()), problem.c.dtype, problem.buffer_size[Buffer::kUb],
+      job.epilogue_per_piece};
 }
 
 void add_up_slices(const MatmulJob& job, const CoreId& core, InstructionSink& sink, CoreResources& resources) {
@@ -19,7 +20,8 @@ void add_up_slices(const MatmulJob& job, const CoreId& core, InstructionSink& si
   sink.emit(CrossCoreWait{kTileStoredFlag});
   meet_all_aivs(sink, kMeetingFlag);
   reduction.start();
-  Block part = share_of({0, {{Extent{0, problem.shape.m}, Extent{0, problem.shape.n}}}}, core.index, job.tiling.cores * job.lanes);
+  Block part = share_of({0, {{Extent{0, problem.shape.m}, Extent{0, problem.shape.n}}}}, core.index,
+                        job.tiling.cores * job.lanes);
   for (; part.batch < problem.batch; ++part.batch)
     reduction.run({part.batch, ceil_div(problem.shape.k, job.tiling.block.k), problem.batch}, part);
   reduction.finish();

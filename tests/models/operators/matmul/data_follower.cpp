@@ -117,7 +117,9 @@ class DataFollower {
     return matrix;
   }
 
-  [[nodiscard]] static bool is_input(const std::string& tensor) { return tensor.size() == 1 ? tensor != "c" : tensor.ends_with("_nz"); }
+  [[nodiscard]] static bool is_input(const std::string& tensor) {
+    return tensor.size() == 1 ? tensor != "c" : tensor.ends_with("_nz");
+  }
 
   // Row by row.
   template <typename Visit>
@@ -247,7 +249,8 @@ class DataFollower {
   // The tile of an input in L0, as rows along M or N and columns along K.
   [[nodiscard]] Patch input_tile(const LocalSpan& span, const char* tensor, bool rows_are_k) const {
     const Held data = find(span);
-    require_of_data(data.span == span && name(data.tensor).substr(0, name(data.tensor).find("_nz")) == tensor, "L0 does not hold what the Mmad needs");
+    require_of_data(data.span == span && name(data.tensor).substr(0, name(data.tensor).find("_nz")) == tensor,
+                    "L0 does not hold what the Mmad needs");
     const Patch& p = data.patch;
     return rows_are_k ? Patch{p.batch, p.col, p.row, p.cols, p.rows} : p;
   }

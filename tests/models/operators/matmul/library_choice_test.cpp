@@ -49,7 +49,8 @@ TEST(LibraryOnA2, DealsALargeProductInL2Blocks) {
 TEST(LibraryOnA2, ShortensChunksForABiasAndForRoundShapes) {
   EXPECT_THAT(outline_of(job_for("m: 4096, n: 4096, k: 4096, bias: true")), is_kernel(kBase, 24, {128, 256, 64}, 4, 4));
   EXPECT_THAT(outline_of(job_for("m: 4096, n: 4096, k: 7168")), is_kernel(kBase, 24, {128, 256, 64}, 4, 4));
-  EXPECT_THAT(outline_of(job_for("m: 4096, n: 4096, k: 7168", "Ascend910B3")), is_kernel(kBase, 20, {128, 256, 64}, 8, 4));
+  EXPECT_THAT(outline_of(job_for("m: 4096, n: 4096, k: 7168", "Ascend910B3")),
+              is_kernel(kBase, 20, {128, 256, 64}, 8, 4));
 }
 
 TEST(LibraryOnA2, LowersTilesToFillTheLastRound) {
@@ -150,8 +151,9 @@ TEST(LibraryOnThe950, SlidesAWindowAndSplitsItsLastRound) {
 
 TEST(Library, WarnsOfKeysThatItOverrulesAndRefusesAnEpilogue) {
   const std::string product = "matmul: {m: 2048, n: 2048, k: 2048}\n";
-  EXPECT_THAT(plan_of(product + "tiling: {base: [64, 64, 64]}\nschedule: {template: library, k_stagger: true}").warnings,
-              ElementsAre(HasSubstr("tiling has no effect"), HasSubstr("schedule.k_stagger has no effect")));
+  EXPECT_THAT(
+      plan_of(product + "tiling: {base: [64, 64, 64]}\nschedule: {template: library, k_stagger: true}").warnings,
+      ElementsAre(HasSubstr("tiling has no effect"), HasSubstr("schedule.k_stagger has no effect")));
   EXPECT_THAT(plan_of(product + "schedule: {library_kernel: stream_k}").warnings,
               ElementsAre(HasSubstr("schedule.library_kernel has no effect")));
   EXPECT_THAT(refusal_of(product + "schedule: {template: library, epilogue: gelu}"), HasSubstr("no epilogue"));

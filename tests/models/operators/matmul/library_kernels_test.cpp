@@ -53,7 +53,8 @@ std::string product_in(const Habitat& habitat, std::mt19937& random) {
     return round_up(drawn, has_nz ? 32 : range.multiple);
   };
   const std::array sizes{size(habitat.m), size(habitat.n), size(habitat.k)};
-  const char* dtype = habitat.dtype != nullptr ? habitat.dtype : std::array{"fp16", "bf16", "fp32", "int8"}[random() % 4];
+  const char* dtype =
+      habitat.dtype != nullptr ? habitat.dtype : std::array{"fp16", "bf16", "fp32", "int8"}[random() % 4];
   const std::array switches{one_in(4), one_in(2), one_in(4), one_in(8), one_in(3), one_in(8)};
   return fmt::format(
       "chip: {{base: {}, aics: {}, aivs: {}, library_has_strips: 1}}\nschedule: {{template: library}}\n"
@@ -103,9 +104,11 @@ struct KernelCase {
 constexpr auto kKernelCases = std::to_array<KernelCase>({
     {LibraryKernel::kBase, "Ascend910B1, aics: 4, aivs: 8, l2_mib: 2", "m: 900, n: 1300, k: 100"},
     {LibraryKernel::kUnalignedOutput, "Ascend910B1, aics: 2, aivs: 4", "m: 2100, n: 20, k: 32"},
-    {LibraryKernel::kSingleCoreSplitK, "Ascend910B1, aics: 2, aivs: 4", "m: 1920, n: 2, k: 27392, a: fp32, b: {transpose: true}"},
+    {LibraryKernel::kSingleCoreSplitK, "Ascend910B1, aics: 2, aivs: 4",
+     "m: 1920, n: 2, k: 27392, a: fp32, b: {transpose: true}"},
     {LibraryKernel::kDeterministicSplitK, "Ascend910B1, aics: 12, aivs: 24, l2_mib: 1", "m: 9, n: 600, k: 4700"},
-    {LibraryKernel::kDeterministicSplitK, "Ascend910B1, aics: 8, aivs: 16, l2_mib: 1", "m: 384, n: 32, k: 3100, bias: true"},
+    {LibraryKernel::kDeterministicSplitK, "Ascend910B1, aics: 8, aivs: 16, l2_mib: 1",
+     "m: 384, n: 32, k: 3100, bias: true"},
     {LibraryKernel::kStreamK, "Ascend950PR, aics: 2, aivs: 4", "m: 256, n: 1280, k: 4096"},
     {LibraryKernel::kUnalignedOutput, "Ascend950PR, aics: 2, aivs: 4", "m: 700, n: 700, k: 64"},
     {LibraryKernel::kAInL1, "Ascend950PR, aics: 2, aivs: 4", "m: 4, n: 3000, k: 512, b: {transpose: true}"},
@@ -114,8 +117,8 @@ constexpr auto kKernelCases = std::to_array<KernelCase>({
 TEST(LibraryKernels, AreSoundAndRunTheSameWhenWrittenOut) {
   for (const auto& [kernel, chip, product] : kKernelCases) {
     SCOPED_TRACE(product);
-    const Plan planned =
-        plan_of(fmt::format("matmul: {{{}}}\nschedule: {{template: library}}", product), fmt::format("{{base: {}}}", chip));
+    const Plan planned = plan_of(fmt::format("matmul: {{{}}}\nschedule: {{template: library}}", product),
+                                 fmt::format("{{base: {}}}", chip));
     EXPECT_EQ(matmul_of(planned).schedule.library_kernel, kernel);
     expect_sound(planned);
     Scenario expanded = planned.scenario;
@@ -137,7 +140,10 @@ TEST(SplitTail, KeepsEveryTemplateAndModeSound) {
     SCOPED_TRACE(to_yaml(scenario));
     const Plan planned = plan(scenario);
     expect_sound(planned);
-    split += matmul_of(planned).schedule.split_tail && testing::Value(planned.warnings, testing::Not(testing::Contains(testing::HasSubstr("split_tail")))) ? 1 : 0;
+    split += matmul_of(planned).schedule.split_tail &&
+                     testing::Value(planned.warnings, testing::Not(testing::Contains(testing::HasSubstr("split_tail"))))
+                 ? 1
+                 : 0;
   }
   EXPECT_GT(split, 40);
 }
@@ -159,7 +165,9 @@ TEST(SplitTail, GivesEachIdleCoreAPieceOfTheLastRound) {
 TEST(SplitTail, StartsMoreCoresForASingleRoundAndWarnsOfAFullOne) {
   const auto planned = [](int m) {
     return plan_of(fmt::format("matmul: {{m: {}, n: 1024, k: 64}}\ntiling: {{cores: 32, base: [256, 256, 64]}}\n"
-                               "schedule: {{template: catlass, split_tail: true}}", m), "Ascend950PR");
+                               "schedule: {{template: catlass, split_tail: true}}",
+                               m),
+                   "Ascend950PR");
   };
   EXPECT_EQ(planned(1024).workload.programs.size(), 32);
   EXPECT_THAT(planned(2048).warnings, testing::ElementsAre(testing::HasSubstr("split_tail has no effect")));
@@ -179,7 +187,8 @@ TEST(BlockOrders, EverySecondRowOfTheLibrarysL2BlocksRunsBackwards) {
 }
 
 TEST(SplitK, TheAivsZeroCFirstOrInCatlassAddUpItsCopies) {
-  const std::string product = "matmul: {m: 16, n: 16, k: 32}\ntiling: {single_core: [16, 16, 16], base: [16, 16, 16]}\n";
+  const std::string product =
+      "matmul: {m: 16, n: 16, k: 32}\ntiling: {single_core: [16, 16, 16], base: [16, 16, 16]}\n";
   const Plan atomic = plan_of(product);
   EXPECT_EQ(outline_of_program(atomic, 0, false), "-9 a b A B mmad fix");
   EXPECT_EQ(outline_of_program(atomic, 2, false), "vec >c +10 -10 +9");
