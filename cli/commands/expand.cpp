@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "models/scenario/plan.h"
 #include "models/scenario/writer.h"
+#include "sim/served_order.h"
 
 namespace cubesim {
 namespace {
@@ -19,7 +20,7 @@ void expand_file(const Arguments& arguments) {
   for (const Scenario& scenario : inputs.scenarios()) {
     const Plan planned = plan(scenario);
     for (const std::string& warning : planned.warnings) print_warning(warning);
-    text += (text.empty() ? "" : "---\n") + to_yaml(expanded(planned));
+    text += (text.empty() ? "" : "---\n") + to_yaml(expanded(in_served_order(planned)));
   }
   out << text;
   outputs.commit();

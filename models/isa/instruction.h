@@ -148,6 +148,7 @@ struct CrossCoreWait {
 struct PostMessage {
   GmRegion slot;
   bool quit = false;
+  bool in_ssbuffer = false;  // The scalar unit stores it in the group's own buffer, and `slot` only names its place.
 };
 
 // On an AIC: the scalar unit polls the slot until the next message of AIV `lane` is there, then reads and frees it.
@@ -155,6 +156,7 @@ struct PostMessage {
 struct ReceiveMessage {
   GmRegion slot;
   std::uint8_t lane = 0;
+  bool in_ssbuffer = false;
 };
 
 using Instruction = std::variant<ScalarWork, CopyIn, CopyOut, LoadData, Mmad, Fixpipe, FixpipeToUb, VectorOp, SetFlag,

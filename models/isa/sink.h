@@ -44,6 +44,9 @@ class InstructionSink {
     for (std::int32_t row = 0; row < rows.source.rows; ++row) emit(rows_of(rows, row, 1, target_step));
   }
 
+  // The lane whose message an AIC finds first, if it polls both rings and begins with lane `turn`.
+  virtual int next_sender(int turn) { return turn; }
+
   void emit_any(const Instruction& instruction) {
     std::visit([this](const auto& op) { emit(op); }, instruction);
   }
@@ -60,7 +63,8 @@ class InstructionSink {
 class CallbackSink final : public InstructionSink {
  public:
   using Callback = std::function<void(const Instruction&, int line)>;
-  explicit CallbackSink(Callback callback) : callback_(std::move(callback)) {}
+  explicit CallbackSink(Callback callback, std::function<int(int turn)> next_sender = std::identity())
+      : callback_(std::move(callback)), next_sender_(std::move(next_sender)) {}
 
   void emit(const ScalarWork& work) override { callback_(work, line()); }
   void emit(const CopyIn& copy) override { callback_(copy, line()); }
@@ -78,8 +82,11 @@ class CallbackSink final : public InstructionSink {
   void emit(const PostMessage& message) override { callback_(message, line()); }
   void emit(const ReceiveMessage& message) override { callback_(message, line()); }
 
+  int next_sender(int turn) override { return next_sender_(turn); }
+
  private:
   Callback callback_;
+  std::function<int(int)> next_sender_;
 };
 
 }  // namespace cubesim

@@ -27,7 +27,7 @@ struct Tensor {
   [[nodiscard]] Bytes payload() const { return size_of(dtype) * (cols - padding) * rows; }
 };
 
-// Emits the same instructions every time it is called, and lets every exception of the sink pass.
+// Emits the same instructions whenever the sink gives the same answers, and lets every exception of the sink pass.
 using Program = std::function<void(InstructionSink&)>;
 
 struct CoreProgram {
@@ -48,6 +48,7 @@ struct Workload {
   // Known without running the programs, to within a small factor: for limits and progress.
   std::int64_t estimated_instructions = 0;
   std::shared_ptr<const SourceText> source;  // Programs that have one are checked before they run.
+  bool polls = false;                        // A program asks for the next sender, so its order follows from the times.
 };
 
 }  // namespace cubesim

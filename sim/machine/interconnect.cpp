@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/memory/memory.h"
+
 namespace cubesim {
 
 Interconnect::Interconnect(const Workload& workload, Engine& engine)
@@ -47,6 +49,19 @@ void Interconnect::post_message(const Signal& signal) {
     messages(receiver, routes.lane).push(signal);
     engine_.notify(receiver);
   }
+}
+
+Cycles Interconnect::next_alarm() const {
+  Cycles next = kNever;
+  for (const auto& alarm : alarms_) next = std::min(next, alarm.second);
+  return next;
+}
+
+void Interconnect::ring_alarms(Cycles time) {
+  std::erase_if(alarms_, [&](const auto& alarm) {
+    if (alarm.second <= time) engine_.notify(alarm.first);
+    return alarm.second <= time;
+  });
 }
 
 void Interconnect::visit_moments(const MomentVisitor& visit) {

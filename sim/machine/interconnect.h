@@ -29,6 +29,12 @@ class Interconnect {
   Fifo<Signal>& flag(int core, int id) { return inboxes_[core].flags[id]; }
   Fifo<Signal>& messages(int core, int lane) { return inboxes_[core].messages[lane]; }
 
+  // A core that must know of all signals up to a time sets an alarm, and is notified when the others have got there.
+  void set_alarm(int core, Cycles time) { alarms_[core] = time; }
+  [[nodiscard]] bool has_alarm(int core) const { return alarms_.contains(core); }
+  [[nodiscard]] Cycles next_alarm() const;
+  void ring_alarms(Cycles time);
+
   void visit_moments(const MomentVisitor& visit);
 
  private:
@@ -53,6 +59,7 @@ class Interconnect {
   Engine& engine_;
   std::vector<Inbox> inboxes_;
   std::vector<Routes> routes_;
+  std::map<int, Cycles> alarms_;
   std::map<std::pair<CoreKind, int>, Gathering> gatherings_;  // By the senders' kind and group.
 };
 

@@ -28,7 +28,11 @@ class Task {
     const std::function<void(int)> wake = [&](int core) { engine_.notify(core); };
     engine_.run(
         static_cast<int>(cores_.size()), [&](int core) { cores_[core].run(workload_.programs[core].program); },
-        [&] { return fabric_.memory.advance(wake); });
+        [&] {
+          const Cycles time = fabric_.memory.advance(wake, interconnect_.next_alarm());
+          interconnect_.ring_alarms(time);
+          return time;
+        });
     RunCounters counters{.hbm_read = fabric_.memory.hbm_read(),
                          .hbm_written = fabric_.memory.hbm_written(),
                          .instructions = instructions()};

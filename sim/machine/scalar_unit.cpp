@@ -259,12 +259,20 @@ void ScalarUnit::emit(CrossCoreWait flag) {
 
 void ScalarUnit::emit(const PostMessage& message) {
   check_region(message.slot);
+  if (!message.quit) ++core_.counters.messages_posted;
+  if (message.in_ssbuffer) {
+    check_ssbuffer();
+    const Cycles start = now_.time;
+    spend_issue_cycle();
+    const Moment arrival = fabric_.path.extend(now_, fabric_.timing.flag_latency, Cause::kMessages);
+    fabric_.interconnect.post_message({arrival, core_.index, Pipe::kScalar, message.quit});
+    return report(message, start);
+  }
   access_gm(cache_line_of(message.slot, 0), Access::kRead);
   if (std::exchange(message_in_flight_, true)) {
     block_until(Blocker::kOwnPipes, "its last message", [&] { return !core_.messages_out.empty(); });
     now_ = later(now_, core_.messages_out.pop());
   }
-  if (!message.quit) ++core_.counters.messages_posted;
   issue_transfer(Pipe::kMte3, {.kind = Opcode::Kind::kMessage, .quit = message.quit},
                  {message.slot, Access::kWrite, false, &fabric_.timing.store}, message);
 }
@@ -281,12 +289,34 @@ void ScalarUnit::emit(const ReceiveMessage& message) {
   core_.counters.busy[Pipe::kScalar] += now_.time - start;
   if (!quit) core_.counters.message_wait += now_.time - start;
 
+  if (message.in_ssbuffer) {
+    check_ssbuffer();
+    return report(message, start);
+  }
   access_gm(cache_line_of(message.slot, 0), Access::kRead);
   if (!quit) {
     access_gm(cache_line_of(message.slot, 1), Access::kRead);
     access_gm(cache_line_of(message.slot, 0), Access::kWrite);
   }
   report(message, start);
+}
+
+int ScalarUnit::next_sender(int turn) {
+  Interconnect& interconnect = fabric_.interconnect;
+  const auto arrival = [&](int lane) {
+    const Fifo<Signal>& ring = interconnect.messages(core_.index, lane);
+    return ring.empty() ? kNever : std::max(ring.front().sent.time, now_.time);
+  };
+  if (arrival(turn) == kNever) {
+    interconnect.set_alarm(core_.index, now_.time);
+    block_until(Blocker::kOtherCore, "a message", [&] { return !interconnect.has_alarm(core_.index); });
+    block_until(Blocker::kOtherCore, "a message", [&] { return std::min(arrival(0), arrival(1)) < kNever; });
+  }
+  return arrival(turn) <= arrival(1 - turn) ? turn : 1 - turn;
+}
+
+void ScalarUnit::check_ssbuffer() const {
+  if (!fabric_.chip.has_message_buffer) fault("it has no SSBuffer");
 }
 
 Cycles ScalarUnit::receive(const Signal& signal, SignalEvent::Kind kind, Cycles latency) {

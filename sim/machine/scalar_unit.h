@@ -31,6 +31,7 @@ class ScalarUnit final : public InstructionSink {
   void emit(CrossCoreWait flag) override;
   void emit(const PostMessage& message) override;
   void emit(const ReceiveMessage& message) override;
+  int next_sender(int turn) override;
   void emit_rows(const CopyIn& rows, Bytes target_step) override;
 
   [[nodiscard]] const Moment& now() const { return now_; }
@@ -63,6 +64,7 @@ class ScalarUnit final : public InstructionSink {
   void access_gm(GmRegion region, Access access);
   void advance_pipes();
   void yield_to_others(Blocker blocker, const char* what);
+  void check_ssbuffer() const;
   void check_region(const GmRegion& region) const;
   void check_id(int id, int ids) const;
   [[noreturn]] void fault(std::string_view problem) const;

@@ -58,8 +58,8 @@ class Memory {
   virtual void restart(Observer* observer) = 0;
   virtual Port& open_port(Requester requester) = 0;
   // Serves requests in the order of time until a reply could have let a core submit more, and returns that time. It is
-  // kNever if no port is busy. `on_finish` is told the core of each transfer whose end has become known.
-  virtual Cycles advance(const std::function<void(int core)>& on_finish) = 0;
+  // `horizon` at the latest. `on_finish` is told the core of each transfer whose end has become known.
+  virtual Cycles advance(const std::function<void(int core)>& on_finish, Cycles horizon) = 0;
   [[nodiscard]] virtual Bytes hbm_read() const = 0;
   [[nodiscard]] virtual Bytes hbm_written() const = 0;
 };

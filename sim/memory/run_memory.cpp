@@ -208,8 +208,7 @@ class RunMemory final : public Memory {
     return ports_.emplace_back(requester, static_cast<int>(ports_.size()), timing_, uncore_, order_);
   }
 
-  Cycles advance(const std::function<void(int)>& on_finish) override {
-    Cycles horizon = kNever;
+  Cycles advance(const std::function<void(int)>& on_finish, Cycles horizon) override {
     while (order_.next_time() < horizon) {
       RunPort& port = *order_.take().port;
       const Cycles left = port.send_until(std::min(horizon, order_.next_time()));

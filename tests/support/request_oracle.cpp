@@ -226,8 +226,7 @@ class RequestMemory final : public Memory {
   Port& open_port(Requester requester) override {
     return ports_.emplace_back(requester, ports_.size(), timing_, turns_);
   }
-  Cycles advance(const std::function<void(int)>& on_finish) override {
-    Cycles horizon = kNever;
+  Cycles advance(const std::function<void(int)>& on_finish, Cycles horizon) override {
     while (!turns_.empty() && turns_.top().first < horizon) {
       RequestPort& port = ports_[turns_.top().second];
       turns_.pop();

@@ -144,15 +144,16 @@ Instruction build_cross_core_wait(const RunningCall& call) {
   return CrossCoreWait{call.within<std::uint8_t>(0, 0, kCrossCoreFlagIds - 1)};
 }
 
-Instruction build_post(const RunningCall& call) { return PostMessage{call.region(0), call.is_on(1)}; }
+Instruction build_post(const RunningCall& call) { return PostMessage{call.region(0), call.is_on(1), call.is_on(2)}; }
 
 Instruction build_receive(const RunningCall& call) {
-  return ReceiveMessage{call.region(0), call.within<std::uint8_t>(1, 0, 1)};
+  return ReceiveMessage{call.region(0), call.within<std::uint8_t>(1, 0, 1), call.is_on(2)};
 }
 
 }  // namespace
 
 std::span<const CallForm> call_forms() {
+  constexpr Formal kInSsbuffer{"ssbuffer", Takes::kSwitch};
   constexpr Formal kAtomicAdd{"atomic_add", Takes::kSwitch};
   constexpr Formal kEvent{"event", Takes::kEvent};
   constexpr Formal kSlot{"slot", Takes::kTensor};
@@ -170,8 +171,8 @@ std::span<const CallForm> call_forms() {
       {"pipe_barrier", 1, {{"pipe", Takes::kPipeOrAll}}, build_barrier},
       {"cross_core_set_flag", 2, {{"pipe", Takes::kPipe}, {"id"}, {"scope", Takes::kScope}}, build_cross_core_set},
       {"cross_core_wait_flag", 1, {{"id"}}, build_cross_core_wait},
-      {"post_message", 1, {kSlot, {"quit", Takes::kSwitch}}, build_post},
-      {"receive_message", 1, {kSlot, {"lane"}}, build_receive},
+      {"post_message", 1, {kSlot, {"quit", Takes::kSwitch}, kInSsbuffer}, build_post},
+      {"receive_message", 1, {kSlot, {"lane"}, kInSsbuffer}, build_receive},
       {"scalar", 1, {{"cycles", Takes::kCycles}, {"purpose", Takes::kPurpose}}, build_scalar},
   });
   // clang-format on

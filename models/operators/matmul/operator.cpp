@@ -62,6 +62,7 @@ CoreRoutine routine_for(const MatmulJob& job, CoreKind kind) {
 Workload matmul_workload(MatmulJob job) {
   Workload workload{.tensors = lay_out_tensors(job)};
   workload.estimated_instructions = estimate_instructions(job);
+  workload.polls = serves_whoever_is_ready(job);
   const auto shared = std::make_shared<const MatmulJob>(std::move(job));
   for (const CoreId& core : core_groups(shared->tiling.cores, shared->lanes)) {
     const CoreRoutine routine = routine_for(*shared, core.kind);

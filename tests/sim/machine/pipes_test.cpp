@@ -137,6 +137,40 @@ TEST(Messages, APostReachesTheAicThroughGm) {
   EXPECT_EQ(run.cores[1].messages_posted, 1);
 }
 
+TEST(Messages, APostInSsbufferTakesAFlagsTime) {
+  const GmRegion slot{.row_bytes = 128_B};
+  const Workload workload{.tensors = {wide_tensor()},
+                          .programs = {listed(aic_number(0), {ReceiveMessage{slot, 0, true}}),
+                                       listed(aiv_number(0), {PostMessage{slot, false, true}})}};
+  const RunCounters run = replay(round_chip().with("has_message_buffer", 1), workload);
+  EXPECT_EQ(run.task_duration, Cycles{1 + 10});
+  EXPECT_EQ(run.hbm_read + run.hbm_written, 0_B);
+  EXPECT_THROW(replay(round_chip().with("has_message_buffer", 0), workload), KernelFault);
+}
+
+// The AIC looks at cycle 5000, and begins with lane 0.
+int first_sender(double lane_0_posts_at, double lane_1_posts_at) {
+  const auto poster = [](int lane, double time) {
+    return listed({CoreKind::kAiv, lane, 0, lane}, {ScalarWork{{time}}, copy_to_l1(wide_rows(lane, 1)), PipeBarrier{},
+                                                    PostMessage{wide_rows(2 + lane, 1)}});
+  };
+  int sender = -1;
+  const Program server = [&](InstructionSink& sink) {
+    sink.emit(ScalarWork{{5000}});
+    sender = sink.next_sender(0);
+  };
+  replay(round_chip(), {.tensors = {wide_tensor()},
+                        .programs = {{aic_number(0), server}, poster(0, lane_0_posts_at), poster(1, lane_1_posts_at)}});
+  return sender;
+}
+
+TEST(Messages, APollingAicKeepsToItsTurnOnlyIfThatMessageIsThere) {
+  EXPECT_EQ(first_sender(2000, 0), 0);
+  EXPECT_EQ(first_sender(6000, 0), 1);
+  EXPECT_EQ(first_sender(9000, 6000), 1);
+  EXPECT_EQ(first_sender(6000, 9000), 0);
+}
+
 TEST(Faults, ADeadlockIsReportedAndTheNextRunWorks) {
   const Workload stuck{
       .programs = {listed(aic_number(0), {CrossCoreWait{1}}), listed(aiv_number(0), {CrossCoreWait{2}})}};

@@ -208,7 +208,7 @@ MemoryStalls stalls_of(const Chip& chip, const GmRegion& region, const Tensor& t
   Port& port = memory->open_port({});
   const PathTiming path = timing_of(chip).gm_to_l1;
   port.submit({.region = region, .path = &path});
-  memory->advance([](int /*core*/) {});
+  memory->advance([](int /*core*/) {}, kNever);
   return port.finished.pop().stalls;
 }
 

@@ -54,8 +54,12 @@ class PatternWriter {
     add(name_of(flag.pipe)).add("@", {flag.id}).add_if(flag.scope == CrossCoreScope::kAllOfKind, "scope=all");
   }
   void operator()(CrossCoreWait flag) { add("@", {flag.id}); }
-  void operator()(const PostMessage& post) { add(post.slot).add_if(post.quit, "quit"); }
-  void operator()(const ReceiveMessage& poll) { add(poll.slot).add("lane=@", {poll.lane}); }
+  void operator()(const PostMessage& post) {
+    add(post.slot).add_if(post.quit, "quit").add_if(post.in_ssbuffer, "ssbuffer");
+  }
+  void operator()(const ReceiveMessage& poll) {
+    add(poll.slot).add("lane=@", {poll.lane}).add_if(poll.in_ssbuffer, "ssbuffer");
+  }
 
  private:
   PatternWriter& add(std::string_view argument, std::initializer_list<std::int64_t> numbers = {}) {

@@ -14,7 +14,7 @@ void run_dual_master_aic(const MatmulJob& job, const CoreId& core, InstructionSi
   loop->start();
   BlockOrder::Cursor blocks = job.blocks.blocks_of(core.index);
   while (const std::optional<Block> block = blocks.next()) {
-    sink.emit(CrossCoreWait{kReadyFlag});
+    if (group_says_ready(job)) sink.emit(CrossCoreWait{kReadyFlag});
     loop->run(*block, std::nullopt);
     sink.emit(CrossCoreSet{Pipe::kFix, done_flag(0)});
   }

@@ -1,4 +1,4 @@
-// KFC on the AIC: a server that takes its AIVs' requests in turn.
+// KFC on the AIC: a server that takes its AIVs' requests.
 #include "models/operators/matmul/modes/modes.h"
 #include "models/operators/matmul/modes/protocol.h"
 #include "models/operators/matmul/templates.h"
@@ -23,9 +23,14 @@ class KfcServer final : public GmOutput {
     // Start-up is mostly the fetching of cold code, which a second Matmul object does not repeat.
     sink().emit(ScalarWork{job().costs.start_up, ScalarPurpose::kStartUp});
     loop_->start();
-    while (serve_each_caller()) {
+    if (serves_whoever_is_ready(job())) {
+      serve_whoever_is_ready();
+    } else {
+      while (serve_each_caller()) {
+      }
     }
     for (Client& client : clients_) {
+      if (client.has_quit) continue;
       client_ = &client;
       receive_end();
       receive();  // Quit.
@@ -51,6 +56,7 @@ class KfcServer final : public GmOutput {
     MessageRing ring;
     BlockOrder::Cursor blocks;
     bool owes_end = false;
+    bool has_quit = false;
   };
 
   [[nodiscard]] bool is_tile_by_tile() const {
@@ -59,6 +65,10 @@ class KfcServer final : public GmOutput {
 
   void clear_rings() {
     sink().emit(ScalarWork{job().messaging.start_up, ScalarPurpose::kMessaging});
+    if (job().schedule.message_buffer) {  // The scalar unit zeroes the headers.
+      sink().emit(CrossCoreSet{Pipe::kScalar, kClearedFlag});
+      return;
+    }
     if (job().has_message_buffer) {
       sink().emit(CrossCoreWait{kClearedFlag});
       return;
@@ -67,6 +77,22 @@ class KfcServer final : public GmOutput {
     clients_.back().ring.clear_control_words(Buffer::kL1, sink());
     sink().emit(PipeBarrier{});
     sink().emit(CrossCoreSet{Pipe::kMte3, kClearedFlag});
+  }
+
+  // One message for each visit to a ring, until both AIVs have quit.
+  void serve_whoever_is_ready() {
+    for (int turn = 0; !clients_[turn].has_quit || !clients_[1 - turn].has_quit; turn = 1 - client_->lane) {
+      const bool is_alone = clients_[0].has_quit || clients_[1].has_quit;
+      client_ = &clients_[is_alone ? static_cast<int>(clients_[0].has_quit) : sink().next_sender(turn)];
+      if (client_->owes_end) {
+        receive_end();
+      } else if (const std::optional<Block> block = client_->blocks.next()) {
+        serve(block);
+      } else {
+        receive();
+        client_->has_quit = true;
+      }
+    }
   }
 
   // False once no AIV has a block left.
@@ -98,13 +124,14 @@ class KfcServer final : public GmOutput {
   }
 
   void receive() {
-    sink().emit(ReceiveMessage{client_->ring.next_slot(), static_cast<std::uint8_t>(client_->lane)});
+    sink().emit(ReceiveMessage{client_->ring.next_slot(), static_cast<std::uint8_t>(client_->lane),
+                               job().schedule.message_buffer});
     sink().emit(ScalarWork{job().messaging.decode, ScalarPurpose::kMessaging});
   }
 
   void receive_request() {
     receive();
-    if (group_calls_together(job())) sink().emit(CrossCoreWait{kReadyFlag});
+    if (group_says_ready(job())) sink().emit(CrossCoreWait{kReadyFlag});
   }
 
   void receive_end() {

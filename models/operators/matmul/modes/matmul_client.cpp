@@ -40,7 +40,7 @@ class MatmulClient {
 
   void connect() {
     sink_.emit(ScalarWork{job_.messaging.start_up, ScalarPurpose::kMessaging});
-    if (!job_.has_message_buffer) {
+    if (!job_.has_message_buffer || job_.schedule.message_buffer) {
       sink_.emit(CrossCoreWait{kClearedFlag});
       return;
     }
@@ -95,7 +95,7 @@ class MatmulClient {
   }
 
   void request() {
-    if (together_) sink_.emit(CrossCoreSet{Pipe::kMte3, kReadyFlag});
+    if (group_says_ready(job_)) sink_.emit(CrossCoreSet{Pipe::kMte3, kReadyFlag});
     call();
   }
 
@@ -106,7 +106,7 @@ class MatmulClient {
 
   void post(bool quit) {
     sink_.emit(ScalarWork{job_.messaging.post, ScalarPurpose::kMessaging});
-    sink_.emit(PostMessage{ring_.next_slot(), quit});
+    sink_.emit(PostMessage{ring_.next_slot(), quit, job_.schedule.message_buffer});
   }
 
   void await_done() const { sink_.emit(CrossCoreWait{done_flag(caller_lane_)}); }

@@ -16,9 +16,19 @@ inline constexpr std::uint8_t kClearedFlag = 15;
 // An asynchronous Iterate signals each of its first tiles, and then only its last, so that the counter cannot overflow.
 inline constexpr std::int64_t kMostAsyncSignals = 14;
 
-// Whether a block belongs to the whole group, whose AIVs then say `ready` before each product.
+// Whether a block belongs to the whole group.
 inline bool group_calls_together(const MatmulJob& job) {
   return job.schedule.mode == Mode::kDualMaster || job.schedule.ibshare == IbShare::kAb;
+}
+
+// SSBuffer's build of the API has no `ready` for operands in GM, but the AIC must not overtake the zeroing of C.
+inline bool group_says_ready(const MatmulJob& job) {
+  return group_calls_together(job) && (!job.schedule.message_buffer || job.zeroes_c());
+}
+
+// IBShare fixes the order in which a KFC server takes its two AIVs.
+inline bool serves_whoever_is_ready(const MatmulJob& job) {
+  return job.schedule.mode == Mode::kKfc && job.lanes == 2 && job.schedule.ibshare == IbShare::kNone;
 }
 
 // With one input shared, both AIVs must call IterateAll equally often, so an idle one posts a request for nothing.
@@ -35,9 +45,11 @@ class MessageRing {
   static Bytes group_bytes(int lanes) { return kArea * lanes + kControlWords; }
 
   MessageRing(const MatmulJob& job, int group, int lane)
-      : tensor_(job.rings), begin_(group_bytes(job.lanes) * group + kArea * lane) {}
+      : tensor_(job.rings),
+        begin_(group_bytes(job.lanes) * group + kArea * lane),
+        slots_(job.schedule.message_buffer ? 8 : 64) {}
 
-  GmRegion next_slot() { return region(kMessage * (messages_++ % kSlots), kMessage); }
+  GmRegion next_slot() { return region(kMessage * (messages_++ % slots_), kMessage); }
 
   // Copies zeros from `buffer` over the area.
   void clear(Buffer buffer, InstructionSink& sink) const {
@@ -52,12 +64,12 @@ class MessageRing {
  private:
   static constexpr Bytes kMessage = 128_B;
   static constexpr Bytes kZeros = 2_KiB;
-  static constexpr std::int64_t kSlots = 64;
 
   [[nodiscard]] GmRegion region(Bytes offset, Bytes size) const { return {tensor_, 1, begin_ + offset, size, size}; }
 
   TensorId tensor_;
   Bytes begin_;
+  std::int64_t slots_;
   std::int64_t messages_ = 0;
 };
 

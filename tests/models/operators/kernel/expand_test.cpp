@@ -8,6 +8,7 @@
 #include "models/operators/kernel/expand/patterns.h"
 #include "models/scenario/document.h"
 #include "models/scenario/writer.h"
+#include "sim/served_order.h"
 #include "sim/simulate.h"
 #include "tests/support/kernel_texts.h"
 #include "tests/support/listed_workload.h"
@@ -87,7 +88,7 @@ TEST(Expand, EachTemplateAndModeGivesTheSameFigures) {
     SCOPED_TRACE(workload);
     const Plan planned = plan(parse_scenario(workload));
     const Result original = simulate(planned);
-    const Result rewritten = simulate(parse_scenario(to_yaml(expanded(planned))));
+    const Result rewritten = simulate(parse_scenario(to_yaml(expanded(in_served_order(planned)))));
     for (const Figure& figure : original.summary.figures)
       EXPECT_EQ(rewritten.summary[figure.key], figure.value) << figure.key;
   }

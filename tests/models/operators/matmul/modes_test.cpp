@@ -70,8 +70,8 @@ TEST(Kfc, TheServerClearsTheRingsAndThenAlternates) {
   const Plan planned = one_group(2, 1, "mode: kfc");
   EXPECT_EQ(emitted<CopyOut>(planned.workload.programs[0]).size(), 17);
   EXPECT_THAT(outline_of_program(planned, 0, false),
-              testing::EndsWith("+15 receive0 a b A B mmad fix +0 receive1 a b A B mmad fix +1 receive0 receive0 "
-                                "receive1 receive1"));
+              testing::EndsWith("+15 receive0 a b A B mmad fix +0 receive1 a b A B mmad fix +1 receive0 receive1 "
+                                "receive0 receive1"));
   EXPECT_EQ(outline_of_program(planned, 2, false), "-15 post -1 post quit");
 }
 
@@ -79,6 +79,26 @@ TEST(Kfc, OnThe950TheAivsClearTheirOwnRings) {
   const Plan planned = one_group(2, 1, "mode: kfc", "Ascend950PR");
   EXPECT_THAT(outline_of_program(planned, 0, false), testing::StartsWith("-15 receive0"));
   EXPECT_THAT(outline_of_program(planned, 1, false), testing::EndsWith(">kfc_rings +15 post -0 post quit"));
+}
+
+TEST(Kfc, TheServerFollowsWhoeverIsReady) {
+  // AIV 0 posts nothing until AIV 1 has quit.
+  std::vector<int> lanes;
+  CallbackSink sink(
+      [&](const Instruction& instruction, int /*line*/) {
+        if (const auto* poll = std::get_if<ReceiveMessage>(&instruction)) lanes.push_back(poll->lane);
+      },
+      [](int /*turn*/) { return 1; });
+  one_group(4, 1, "mode: kfc").workload.programs[0].program(sink);
+  EXPECT_THAT(lanes, testing::ElementsAre(1, 1, 1, 1, 1, 0, 0, 0, 0, 0));
+}
+
+TEST(Kfc, InSsbufferNoRingIsClearedAndNobodySaysReady) {
+  const Plan planned = mixed_example("mode: kfc, ibshare: ab, message_buffer: true", "Ascend950PR");
+  EXPECT_THAT(emitted<CopyOut>(planned), testing::IsEmpty());
+  EXPECT_THAT(emitted<PostMessage>(planned), testing::Each(testing::Field(&PostMessage::in_ssbuffer, true)));
+  // In each of 32 groups the AIC sets `cleared` and `done`, and two AIVs wait for each.
+  EXPECT_EQ(control_counts(planned), (ControlCounts{64, 64, 64, 128}));
 }
 
 TEST(Kfc, TheServerReadsTheSlotsThatItsAivsWrite) {
