@@ -66,7 +66,7 @@ TEST(SummaryText, ANameCannotSteerTheTerminal) {
 TEST(ComparisonText, ShowsTheGainAndOnlyTheFiguresThatChanged) {
   const std::string text =
       comparison_text(std::vector{round_result(), round_result_less({{Cause::kAddressConflict, 25'000}})});
-  EXPECT_THAT(text, ContainsRegex("other +75.00 us +\\+25.0%"));
+  EXPECT_THAT(text, ContainsRegex("other +75.00 us +unknown +\\+25.0%"));
   EXPECT_THAT(text, ContainsRegex("critical_path.address_conflict_us +40.00 us +15.00 us"));
   EXPECT_THAT(text, Not(HasSubstr("gm_to_l1_bytes")));
 }

@@ -34,9 +34,8 @@ Split vendor_split(const TilingProblem& problem, std::int64_t callers, const std
   const Mnk granule = problem.nz_granule();
   Split split{{round_up(fast.block.m, granule.m), round_up(fast.block.n, granule.n), fast.block.k},
               base.value_or(with_aligned_k(problem, fast.base))};
-  for (const Axis axis : kAxes) {
-    if (!base) along(split.base, axis) = round_up(along(split.base, axis), along(tile_granule(problem), axis));
-  }
+  if (const Mnk unit = tile_granule(problem); !base && (split.base.m % unit.m != 0 || split.base.n % unit.n != 0))
+    split.base = usual_base(problem, {split.base.m, split.base.n, split.block.k});
   if (problem.blocks_are_tiles()) split.block = {split.base.m, split.base.n, split.block.k};
   return split;
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "models/blocks/tiling/estimate.h"
+#include "models/blocks/tiling/trim.h"
 #include "models/operators/kernel_review.h"
 #include "models/operators/matmul/choices.h"
 #include "models/operators/matmul/operator.h"
@@ -93,6 +94,10 @@ class MatmulSpace final : public ReviewingSpace {
     MatmulSpec spec = with_choices(number, choices_.size());
     const std::optional<MatmulJob> job = written_job(spec, chip_);
     if (!job) return std::nullopt;
+    // A block that is smaller than a given base would take that choice away.
+    if (const std::optional<Mnk>& base = given_.tiling.base;
+        base && spec.tiling.base != trimmed_base(job->problem, *base, given_.tiling.single_core.value_or(spec.shape)))
+      return std::nullopt;
     // The search does not recommend a toggle that does nothing.
     if (!given_.schedule.k_stagger) spec.schedule.k_stagger = job->schedule.k_stagger;
     if (given_.schedule.preload == Preload::kOff) spec.schedule.preload = job->schedule.preload;

@@ -108,10 +108,17 @@ std::string block_order_note(const MatmulJob& job) {
          own_code_notes(job) + (job.splits_k() ? "// Slices of K meet in C by atomic add, so zero C first.\n" : "");
 }
 
+std::string atomic_add_code(const MatmulJob& job) {
+  return job.splits_k()
+             ? fmt::format("SetAtomicAdd<{}>();  // For the stores to C.\n", vendor_type(job.problem.c.dtype))
+             : "";
+}
+
 std::string iterate_code(const MatmulJob& job) {
   const int atomic_add = job.splits_k() ? 1 : 0;
   if (job.uses_workspace) {
-    return "mm.SetWorkspace(workspace);\nmm.Iterate<false>();\n"
+    return atomic_add_code(job) +
+           "mm.SetWorkspace(workspace);\nmm.Iterate<false>();\n"
            "for (int tile = 0; tile < tiles; ++tile) mm.GetTensorC<false>(cLocal);\n";
   }
   const char* meaning = job.splits_k() ? "/* enAtomic */ " : "";
@@ -148,8 +155,7 @@ std::string hand_written_code(const MatmulJob& job) {
                                  job.unit_flag(), job.schedule.k_stagger, job.schedule.preload != Preload::kOff);
   code += block_order_note(job) + l2_hint_code(problem);
   if (problem.dtype() == DType::kHf32) code += "SetHF32Mode(true);\n";
-  if (job.splits_k()) code += fmt::format("SetAtomicAdd<{}>();\n", vendor_type(problem.c.dtype));
-  return code;
+  return code + atomic_add_code(job);
 }
 
 }  // namespace

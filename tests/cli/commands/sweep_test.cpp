@@ -29,7 +29,7 @@ TEST_F(SweepCommand, TheCsvKeepsNamesAsTextAndReasonsInTheirColumn) {
   const std::string header = csv.substr(0, csv.find('\n'));
   EXPECT_THAT(header, testing::StartsWith("point,name,matmul.m,schedule.template,task_duration_us,"));
   EXPECT_THAT(header, testing::EndsWith(",bound,error,warnings,expected_error_pct"));
-  const std::string blanks(static_cast<std::size_t>(std::ranges::count(header, ',')) - 4, ',');
+  const std::string blanks(static_cast<std::size_t>(std::ranges::count(header, ',')) - 5, ',');
   EXPECT_THAT(csv, testing::ContainsRegex("\n0,\"?'=1\\+1\"?,0,norm" + blanks + "\"?matmul.m"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 9);
 }

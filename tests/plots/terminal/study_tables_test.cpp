@@ -40,15 +40,14 @@ TEST(CalibrationTables, SayWhatIsWrongWithEachParameter) {
 }
 
 TEST(AdviceTable, MarksOnlyTheGainsWithinTheModelsError) {
-  const std::string text =
-      advice_text({.duration = {100},
-                   .floor = {40},
-                   .floor_limit = "cube",
-                   .ratio_error = 0.05,
-                   .trials = {{"Large", {"a=1"}, {80}, 0.2, "mac"}, {"Small", {"b={c: 1}"}, {98}, 0.02, "mac"}}});
-  EXPECT_THAT(text, ContainsRegex("peaks +40.00 us +\\+60.0% +cube\n"));
-  EXPECT_THAT(text, ContainsRegex("\\+20.0% +mac +--set a=1\n"));
-  EXPECT_THAT(text, ContainsRegex("\\+2.0% +\\? +mac +--set 'b=.c: 1.'\n"));
+  const std::string text = advice_text(
+      {.duration = {100},
+       .floor = {40},
+       .floor_limit = "cube",
+       .trials = {{"Large", {"a=1"}, {80}, 0.2, "mac", 0.05}, {"Small", {"b={c: 1}"}, {98}, 0.02, "mac", 0.05}}});
+  EXPECT_THAT(text, ContainsRegex("\\+60.0% +40.00 us +Nothing can beat this: the cube's peak\n"));
+  EXPECT_THAT(text, ContainsRegex("\\+20.0% +80.00 us +Large .then bound by mac.\n +--set a=1\n"));
+  EXPECT_THAT(text, ContainsRegex("\\+2.0%\\? +98.00 us +Small .then bound by mac.\n +--set 'b=.c: 1.'\n"));
 }
 
 TEST(SweepTable, ALongSweepThatGoesToAFileShowsItsFastestPoints) {

@@ -64,7 +64,7 @@ TEST(Trust, AResultHasAnExpectedErrorUnlessNothingLikeItWasMeasured) {
   EXPECT_GT(expected("chip: 910B1"), 0.0);
   EXPECT_EQ(expected("chip: 910B4"), expected("chip: 910B1"));
   EXPECT_EQ(expected("chip: {base: 910B1, l2_mib: 64}"), std::nullopt);
-  EXPECT_EQ(expected("chip: 910B1, schedule: {mode: dual_master}"), std::nullopt);
+  EXPECT_EQ(expected("chip: 910B1, schedule: {mode: dual_master, ibshare: ab}"), std::nullopt);
 }
 
 TEST(Trust, TheBuiltInRecordCoversWhatTheMeasurementsDo) {

@@ -137,13 +137,12 @@ Choice window_kernel(const TilingProblem& problem, bool has_path_to_ub) {
   const Mnk base = choice.tiling.base;
   const bool aivs_write_c = has_path_to_ub && is_bound_by_unaligned_rows_of_c(problem, base);
   for (const Axis axis : kAxes) {
-    if (chosen.is_cube_bound || choice.resident_input || (aivs_write_c && axis == Axis::kM)) continue;
+    if (chosen.is_cube_bound || choice.resident_input || aivs_write_c) continue;
     choice = with_input_in_l1(problem, choice, axis).value_or(choice);
   }
   CubeTiling& tiling = choice.tiling;
   const Bytes half_tile = size_of(problem.c.dtype) * round_up(tiling.base.n, 32) * (tiling.base.m / 2);
-  if (aivs_write_c && tiling.tiles_along(Axis::kN) == 1 && half_tile <= problem.buffer_size[Buffer::kUb])
-    choice.kernel = LibraryKernel::kUnalignedOutput;
+  if (aivs_write_c && half_tile <= problem.buffer_size[Buffer::kUb]) choice.kernel = LibraryKernel::kUnalignedOutput;
   const std::int64_t blocks = blocks_per_round(problem, tiling.block);
   if (blocks > problem.aics)
     choice.dealing.tail_parts = tail_parts(problem, tiling.block, problem.aics, choice.resident_input);

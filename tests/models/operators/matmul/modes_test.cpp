@@ -39,7 +39,8 @@ TEST(MixedModes, PostAndSignalWhatTheVendorsCodeDoes) {
 
 TEST(MixedModes, TheTilerCountsTheOwnersOfBlocks) {
   const Tiling shared = matmul_of(mixed_example("mode: kfc, ibshare: ab")).tiling;
-  EXPECT_EQ(shared, (Tiling{24, Mnk{512, 256, 128}, Mnk{128, 256, 64}, 1, 1, 4, 4, 8, 8, 2, 2, 1, Axis::kM}));
+  // The vendor's tiler writes steps of 4 and depths of 8, of which K's two steps use this much.
+  EXPECT_EQ(shared, (Tiling{24, Mnk{512, 256, 128}, Mnk{128, 256, 64}, 1, 1, 1, 1, 2, 2, 2, 2, 1, Axis::kM}));
   EXPECT_EQ(matmul_of(mixed_example("mode: kfc")).tiling.single_core, (Mnk{256, 256, 128}));
   const Tiling on_950 = matmul_of(mixed_example("mode: kfc, ibshare: ab", "Ascend950PR")).tiling;
   EXPECT_EQ(on_950.single_core, (Mnk{384, 256, 128}));

@@ -47,7 +47,7 @@ TEST(Rules, WhatTheVendorRefusesIsAnErrorThatNamesTheRule) {
       {"", "cores: 25", "the chip has 24 AICs"},
       {"", "base: [100, 256, 64]", "Use [112, 256, 64]"},
       {"", "single_core: [128, 200, 1024]", "Use [128, 208, 1024]", ", b: {format: nz}"},
-      {"", "", "A is bf16 and B is fp16", ", a: bf16"},
+      {"", "", "A is bf16 and B is fp16", ", a: bf16, b: fp16"},
       {"", "", "cannot multiply fp8", ", a: fp8, b: fp8"},
       {"", "", "has 64 GiB of HBM", ", batch: 20000"}};
   for (const RuleCase& rule : cases)

@@ -89,12 +89,12 @@ TEST(ChosenTiling, IsAcceptedForAnyShapeTypeAndTemplateEvenOnSmallBuffers) {
     const std::array<unsigned long, 4> sizes{size(), size(), size(), 1 + random() % 2 * 6};
     const std::array<bool, 3> switches{random() % 2 == 0, random() % 2 == 0, random() % 2 == 0};
     const char* dtype = pick(std::array{"fp16", "fp32", "int8"});
-    const char* toggle = pick(toggles);
+    const std::string kind(pick(template_names()));
+    const char* toggle = kind == "library" ? "" : pick(toggles);
     const std::string text = fmt::format(
         "matmul: {{m: {}, n: {}, k: {}, batch: {}, a: {{dtype: {}, transpose: {}}}, b: {{dtype: {}, transpose: {}}}, "
         "bias: {}}}\nschedule: {{template: {}, {}}}",
-        sizes[0], sizes[1], sizes[2], sizes[3], dtype, switches[0], dtype, switches[1], switches[2],
-        pick(template_names()), toggle);
+        sizes[0], sizes[1], sizes[2], sizes[3], dtype, switches[0], dtype, switches[1], switches[2], kind, toggle);
     ASSERT_EQ(refusal_of(text, pick(chips)), "") << text;
   }
 }

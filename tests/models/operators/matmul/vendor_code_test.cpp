@@ -84,7 +84,7 @@ void read_matmul_api(const PastedCode& code, MatmulSpec& spec) {
   const bool aivs_call = schedule.mode == Mode::kKfc && schedule.ibshare != IbShare::kAb;
   spec.tiling = {code.field("usedCoreNum") / (aivs_call ? schedule.aiv_per_aic : 1),
                  Mnk{code.field("singleCoreM"), code.field("singleCoreN"),
-                     code.has("enAtomic */ 1") ? code.field("singleCoreK") : spec.shape.k},
+                     code.has("enAtomic */ 1") || code.has("SetAtomicAdd") ? code.field("singleCoreK") : spec.shape.k},
                  Mnk{code.field("baseM"), code.field("baseN"), code.field("baseK")},
                  code.field("stepM"),
                  code.field("stepN"),

@@ -133,7 +133,7 @@ TEST(Tune, HandsBackWholeResultsOfKernelsThatDiffer) {
 
 TEST(Tune, CutsAGivenTilingDownToWhatTheChipTakes) {
   const Tuning tuning = tune(parse_scenario("chip: 910B1\nmatmul: {m: 16, n: 512, k: 128}\n"
-                                            "tiling: {base: [512, 256, 64], step_ka: 8}"),
+                                            "tiling: {single_core: [16, 256, 128], base: [512, 256, 64], step_ka: 8}"),
                              {.trials = 1});
   EXPECT_THAT(tuning.baseline.result.warnings, testing::Contains(testing::HasSubstr("would refuse")));
   EXPECT_EQ(winner_of(tuning).tiling.base, (Mnk{16, 256, 64}));
