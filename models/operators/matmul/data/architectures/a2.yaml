@@ -29,11 +29,11 @@ catlass_call_cycles: {value: 200, origin: assumed, source: in proportion to the 
 catlass_tile_cycles: {value: 50, origin: assumed, source: in proportion to the fitted costs}
 catlass_copy_cycles: {value: 40, origin: assumed, source: in proportion to the fitted costs}
 catlass_step_cycles: {value: 80, origin: assumed, source: in proportion to the fitted costs}
-library_start_up_cycles: {value: 2500, origin: fitted, range: [500, 9000], source: timings of the library}
-library_call_cycles: {value: 400, origin: assumed, source: taken from MDL}
-library_tile_cycles: {value: 600, origin: assumed, source: taken from MDL}
+library_start_up_cycles: {value: 2500, origin: derived, source: the median error on timings of the library}
+library_call_cycles: {value: 100, origin: derived, source: scalar times in profiles of MatMulV3}
+library_tile_cycles: {value: 200, origin: derived, source: scalar times in profiles of MatMulV3}
 library_copy_cycles: {value: 250, origin: assumed, source: taken from MDL}
-library_step_cycles: {value: 120, origin: fitted, range: [40, 250], source: timings of the library}
+library_step_cycles: {value: 120, origin: derived, source: scalar times in profiles of MatMulV3}
 kfc_start_up_cycles: {value: 500, origin: fitted, range: [100, 4000], source: asc-devkit examples}
 kfc_post_cycles: {value: 100, origin: assumed, source: sixteen stores and their set-up}
 kfc_decode_cycles: {value: 100, origin: fitted, range: [30, 300], source: asc-devkit examples}
