@@ -77,9 +77,10 @@ MachineTiming timing_of(const Chip& chip) {
 Cycles vector_cycles(const Chip& chip, const VectorOp& op) {
   constexpr Bytes kRepeat = 256_B;
   const Bytes size = std::max({op.target.size, op.source.size, op.second_source.size});
-  const auto repeats = static_cast<double>(ceil_div(size.count, kRepeat.count));
+  const auto repeats = static_cast<double>(op.repeats > 0 ? op.repeats : ceil_div(size.count, kRepeat.count));
+  const auto& prices = size_of(op.dtype) < size_of(DType::kFp32) ? chip.narrow_vector_price : chip.vector_price;
   const double widening = row_of(op.function).priced_by_element ? ratio(size_of(DType::kFp32), size_of(op.dtype)) : 1;
-  return chip.vector_price[op.function] * (repeats * widening);
+  return prices[op.function] * (repeats * widening);
 }
 
 }  // namespace cubesim

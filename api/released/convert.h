@@ -56,6 +56,11 @@ void convert(const From& from, To& to) {
     if (static_cast<int>(from) >= kValues<To>) refuse_later_ability();
     to = static_cast<To>(from);
   } else if constexpr (HasFields<From> || HasFields<To>) {
+    if constexpr (requires { from.scale.size; }) {
+      if (from.scale.size.count > 0) refuse_later_ability();
+    } else if constexpr (std::is_same_v<From, cubesim::VectorOp>) {
+      if (from.repeats > 0) refuse_later_ability();
+    }
     constexpr auto kTie = kFields<std::conditional_t<HasFields<From>, From, To>>;
     convert_each(kTie(from), kTie(to), std::make_index_sequence<std::tuple_size_v<decltype(kTie(to))>>());
   } else if constexpr (std::is_same_v<From, To> || std::is_same_v<To, std::string_view>) {

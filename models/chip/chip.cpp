@@ -42,6 +42,9 @@ void derive_abilities(Chip& chip) {
   for (const OnChipMove& move : kOnChipMoves) chip.move_rate[move.from][move.to] = {chip.value(move.rate_key)};
   std::ranges::transform(kVectorInstructions, chip.vector_price.begin(),
                          [&](const VectorInstruction& row) { return Cycles{chip.value(row.price_key)}; });
+  std::ranges::transform(kVectorInstructions, chip.narrow_vector_price.begin(), [&](const VectorInstruction& row) {
+    return Cycles{chip.value(row.narrow_price_key.empty() ? row.price_key : row.narrow_price_key)};
+  });
   chip.nd_to_nz_longest_stride = std::llround(chip.value("nd_to_nz_longest_stride_elements"));
   chip.has_tile_loads = chip.value("has_tile_loads") != 0;
   chip.has_message_buffer = chip.value("has_message_buffer") != 0;

@@ -54,7 +54,7 @@ struct Chip {
 
   BytesPerCycle l0c_to_gm;
   PerBuffer<PerBuffer<BytesPerCycle>> move_rate{};  // From one buffer to another; 0 where there is no path.
-  EnumArray<VectorFunction, Cycles, kVectorInstructions.size()> vector_price{};
+  EnumArray<VectorFunction, Cycles, kVectorInstructions.size()> vector_price{}, narrow_vector_price{};
   EnumArray<DType, double, kDTypeNames.size()> cube_k_per_cycle{};  // 0 for a type that the cube lacks.
   std::int64_t nd_to_nz_longest_stride = 0;                         // In elements.
   bool has_tile_loads = false;

@@ -27,7 +27,10 @@ inline std::string_view call_name(const Instruction& instruction) {
                                                                                   "cross_core_set_flag",
                                                                                   "cross_core_wait_flag",
                                                                                   "post_message",
-                                                                                  "receive_message"};
+                                                                                  "receive_message",
+                                                                                  "fixpipe"};
+  if (const auto* copy = std::get_if<CopyToL1>(&instruction); copy != nullptr && copy->pipe() == Pipe::kMte3)
+    return "data_copy";
   const auto* op = std::get_if<VectorOp>(&instruction);
   return op != nullptr ? row_of(op->function).call : kCalls.at(instruction.index());
 }

@@ -86,6 +86,8 @@ struct Fixpipe {
   GmRegion target;
   UnitFlag unit_flag = UnitFlag::kOff;
   bool atomic_add = false;
+  LocalSpan
+      scale{};  // In L1: a factor for each column, which Fixpipe fetches first. Empty for none, or for one in all.
 };
 
 // FIX: L0C straight to the same span of UB in each AIV of the group. Only on chips that have the path.
@@ -93,15 +95,28 @@ struct FixpipeToUb {
   LocalSpan source;
   LocalSpan target;
   UnitFlag unit_flag = UnitFlag::kOff;
+  LocalSpan scale{};
 };
 
-// Vector: one element-wise instruction over UB. Its time follows from the largest of its spans.
+// From L0C on FIX, or on some chips from an AIV's UB on MTE3, to the L1 of the group's AIC. Its time follows from the
+// target's size.
+struct CopyToL1 {
+  LocalSpan source;
+  LocalSpan target;
+  UnitFlag unit_flag = UnitFlag::kOff;
+
+  [[nodiscard]] constexpr Pipe pipe() const { return source.buffer == Buffer::kUb ? Pipe::kMte3 : Pipe::kFix; }
+};
+
+// Vector: one instruction over UB. Its time follows from the largest of its spans: a broadcast has a smaller source,
+// and a reduction a smaller target.
 struct VectorOp {
   VectorFunction function{};
   DType dtype = DType::kFp32;
   LocalSpan target;
-  LocalSpan source;         // Empty for Duplicate.
-  LocalSpan second_source;  // Empty unless the function takes two tensors.
+  LocalSpan source;          // Empty for Duplicate.
+  LocalSpan second_source;   // Empty unless the function takes two tensors.
+  std::int32_t repeats = 0;  // If they are not the 256 B pieces of the largest span: with strides, or part of a repeat.
 };
 
 inline constexpr int kFlagIds = 8;
@@ -159,7 +174,8 @@ struct ReceiveMessage {
   bool in_ssbuffer = false;
 };
 
-using Instruction = std::variant<ScalarWork, CopyIn, CopyOut, LoadData, Mmad, Fixpipe, FixpipeToUb, VectorOp, SetFlag,
-                                 WaitFlag, PipeBarrier, CrossCoreSet, CrossCoreWait, PostMessage, ReceiveMessage>;
+using Instruction =
+    std::variant<ScalarWork, CopyIn, CopyOut, LoadData, Mmad, Fixpipe, FixpipeToUb, VectorOp, SetFlag, WaitFlag,
+                 PipeBarrier, CrossCoreSet, CrossCoreWait, PostMessage, ReceiveMessage, CopyToL1>;
 
 }  // namespace cubesim

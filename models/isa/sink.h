@@ -30,6 +30,7 @@ class InstructionSink {
   virtual void emit(const Mmad& mmad) = 0;
   virtual void emit(const Fixpipe& fixpipe) = 0;
   virtual void emit(const FixpipeToUb& fixpipe) = 0;
+  virtual void emit(const CopyToL1& copy) = 0;
   virtual void emit(const VectorOp& op) = 0;
   virtual void emit(SetFlag flag) = 0;
   virtual void emit(WaitFlag flag) = 0;
@@ -73,6 +74,7 @@ class CallbackSink final : public InstructionSink {
   void emit(const Mmad& mmad) override { callback_(mmad, line()); }
   void emit(const Fixpipe& fixpipe) override { callback_(fixpipe, line()); }
   void emit(const FixpipeToUb& fixpipe) override { callback_(fixpipe, line()); }
+  void emit(const CopyToL1& copy) override { callback_(copy, line()); }
   void emit(const VectorOp& op) override { callback_(op, line()); }
   void emit(SetFlag flag) override { callback_(flag, line()); }
   void emit(WaitFlag flag) override { callback_(flag, line()); }

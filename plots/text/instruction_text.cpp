@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "plots/units_text.h"
 
 namespace cubesim {
@@ -26,6 +28,9 @@ class InstructionDescriber {
     return transfer("Fixpipe", fixpipe.target, store_route(fixpipe.source, fixpipe.atomic_add));
   }
   InstructionText operator()(const FixpipeToUb& fixpipe) const { return {"Fixpipe UB", to_text(fixpipe.source.size)}; }
+  InstructionText operator()(const CopyToL1& copy) const {
+    return {copy.pipe() == Pipe::kFix ? "Fixpipe L1" : "DataCopy L1", to_text(copy.target.size)};
+  }
   InstructionText operator()(const LoadData& load) const {
     return {fmt::format("LoadData {}", name_of(load.target.buffer)), to_text(load.target.size)};
   }
@@ -33,7 +38,8 @@ class InstructionDescriber {
     return {"Mmad", fmt::format("{}x{}x{} {}", mmad.m, mmad.n, mmad.k, name_of(mmad.dtype))};
   }
   InstructionText operator()(const VectorOp& op) const {
-    return {std::string(row_of(op.function).name), fmt::format("{} {}", to_text(op.target.size), name_of(op.dtype))};
+    return {std::string(row_of(op.function).name),
+            fmt::format("{} {}", to_text(std::max(op.target.size, op.source.size)), name_of(op.dtype))};
   }
   InstructionText operator()(SetFlag flag) const { return {"SET_FLAG", flag_name(flag)}; }
   InstructionText operator()(WaitFlag flag) const { return {"WAIT_FLAG", flag_name(flag)}; }

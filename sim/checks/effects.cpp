@@ -20,11 +20,12 @@ struct EffectsOf {
     return {Pipe::kM, {{spans.a}, {spans.b}, {spans.bias}, {spans.c, Use::kWrite}}};
   }
   Effects operator()(const Fixpipe& fixpipe) const {
-    return {Pipe::kFix, {LocalUse{fixpipe.source}}, GmUse{fixpipe.target, store_use(fixpipe.atomic_add)}};
+    return {Pipe::kFix, {{fixpipe.source}, {fixpipe.scale}}, GmUse{fixpipe.target, store_use(fixpipe.atomic_add)}};
   }
   Effects operator()(const FixpipeToUb& fixpipe) const {
-    return {Pipe::kFix, {{fixpipe.source}, {fixpipe.target, Use::kWrite}}};
+    return {Pipe::kFix, {{fixpipe.source}, {fixpipe.scale}, {fixpipe.target, Use::kWrite}}};
   }
+  Effects operator()(const CopyToL1& copy) const { return {copy.pipe(), {{copy.source}, {copy.target, Use::kWrite}}}; }
   Effects operator()(const VectorOp& op) const {
     return {Pipe::kVector, {{op.source}, {op.second_source}, {op.target, Use::kWrite}}};
   }

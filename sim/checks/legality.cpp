@@ -36,13 +36,19 @@ class Legality {
     if (chip_.cube_k_per_cycle[mmad.dtype] > 0) return {};
     return fmt::format("cannot multiply {} on {}", name_of(mmad.dtype), chip_.name);
   }
-  Problem operator()(const Fixpipe& fixpipe) const { return drained(fixpipe.source); }
+  Problem operator()(const Fixpipe& fixpipe) const { return drained(fixpipe.source, fixpipe.scale); }
   Problem operator()(const FixpipeToUb& fixpipe) const {
-    if (fixpipe.target.buffer != Buffer::kUb) return "writes to GM or to UB";
+    if (fixpipe.target.buffer != Buffer::kUb) return "writes to GM, UB or L1";
     if (!chip_.can_move(Buffer::kL0C, Buffer::kUb)) return fmt::format("has no path from L0C to UB on {}", chip_.name);
-    return drained(fixpipe.source);
+    return drained(fixpipe.source, fixpipe.scale);
+  }
+  Problem operator()(const CopyToL1& copy) const {
+    if (copy.pipe() == Pipe::kFix) return drained(copy.source, {});
+    if (on_aic_ || copy.target.buffer != Buffer::kL1) return "moves between buffers only from an AIV's UB to L1";
+    return unless(chip_.can_move(Buffer::kUb, Buffer::kL1), "has no path from UB to L1 on " + chip_.name);
   }
   Problem operator()(const VectorOp& op) const {
+    if (row_of(op.function).needs_registers && !chip_.has_vector_registers) return "is not on " + chip_.name;
     const auto in_ub = [](const LocalSpan& span) { return span.size == 0_B || span.buffer == Buffer::kUb; };
     return unless(!on_aic_ && in_ub(op.target) && in_ub(op.source) && in_ub(op.second_source), "works on an AIV's UB");
   }
@@ -64,7 +70,8 @@ class Legality {
     return unless(span.buffer == (on_aic_ ? Buffer::kL1 : Buffer::kUb),
                   "moves between GM and L1 on an AIC, or between GM and UB on an AIV");
   }
-  [[nodiscard]] Problem drained(const LocalSpan& span) const {
+  [[nodiscard]] Problem drained(const LocalSpan& span, const LocalSpan& scale) const {
+    if (scale.buffer != Buffer::kL1) return "takes its scale from L1";
     return unless(on_aic_ && span.buffer == Buffer::kL0C, "reads an AIC's L0C");
   }
   [[nodiscard]] Problem lacks(Pipe pipe) const {

@@ -16,6 +16,7 @@ struct RoleFiller {
   void operator()(const Mmad& mmad) const { step.unit_flag = mmad.unit_flag; }
   void operator()(const Fixpipe& fixpipe) const { step.unit_flag = fixpipe.unit_flag; }
   void operator()(const FixpipeToUb& fixpipe) const { step.unit_flag = fixpipe.unit_flag; }
+  void operator()(const CopyToL1& copy) const { step.unit_flag = copy.unit_flag; }
   void operator()(SetFlag flag) const { fill(Role::kSet, flag.id, flag.to); }
   void operator()(WaitFlag flag) const { fill(Role::kWait, flag.id, flag.from); }
   void operator()(PipeBarrier barrier) const { fill(barrier.pipe ? Role::kPipeBarrier : Role::kFullBarrier); }
@@ -41,7 +42,8 @@ class StepRecorder {
 
   void record(int core) {
     core_ = core;
-    group_aivs_ = steps_.cores_in(steps_.core(core).group, CoreKind::kAiv);
+    on_aic_ = steps_.core(core).kind == CoreKind::kAic;
+    partners_ = steps_.cores_in(steps_.core(core).group, on_aic_ ? CoreKind::kAiv : CoreKind::kAic);
     CallbackSink sink([this](const Instruction& instruction, int line) { take(instruction, line); });
     steps_.workload.programs[static_cast<std::size_t>(core)].program(sink);
   }
@@ -85,8 +87,8 @@ class StepRecorder {
   void add_accesses(const Effects& effects) {
     for (const LocalUse& local : effects.local) {
       if (local.span.size == 0_B) continue;
-      if (effects.pipe == Pipe::kFix && local.span.buffer == Buffer::kUb) {
-        for (const int aiv : group_aivs_) add_access(region_of(aiv, local.span), local.use);
+      if (on_aic_ == (local.span.buffer == Buffer::kUb)) {
+        for (const int owner : partners_) add_access(region_of(owner, local.span), local.use);
       } else {
         add_access(region_of(core_, local.span), local.use);
       }
@@ -108,7 +110,8 @@ class StepRecorder {
   Steps& steps_;
   std::int64_t room_;
   int core_ = 0;
-  std::vector<int> group_aivs_;
+  bool on_aic_ = false;
+  std::vector<int> partners_;  // The cores of the other kind in its group, whose buffers it can write.
 };
 
 }  // namespace

@@ -168,10 +168,12 @@ bool PipeUnit::hand_over_next() {
 }
 
 bool PipeUnit::submit(PipeOp& op) {
+  const bool is_flagged = op.code.unit_flag != UnitFlag::kOff;
+  if (is_flagged && core_.filled_tiles.empty()) return false;
   Cycles earliest_end;
   op.reached = gate_.time;  // The profiler counts a Fixpipe as busy while it waits for the unit flag.
-  if (op.code.unit_flag != UnitFlag::kOff) {
-    if (core_.filled_tiles.empty()) return false;
+  if (op.work > Cycles{}) gate_ = fabric_.path.extend(gate_, op.work, cause_);
+  if (is_flagged) {
     gate_ = later(gate_, core_.filled_tiles.front().first_piece);
     earliest_end = core_.filled_tiles.front().last_piece;
     if (op.code.unit_flag == UnitFlag::kRelease) core_.filled_tiles.pop();

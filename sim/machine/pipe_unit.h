@@ -22,7 +22,7 @@ struct Opcode {
 
 struct PipeOp {
   Opcode code;
-  Cycles work;
+  Cycles work;     // Of a transfer: what comes before its first request.
   Moment issued;   // Once it has been handed over: when all that it waited for was there.
   Cycles reached;  // Once it has been handed over: when it began to wait.
 };

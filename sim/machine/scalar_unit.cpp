@@ -118,11 +118,12 @@ void ScalarUnit::issue_work(Pipe pipe, Opcode code, const Op& instruction, Cycle
 }
 
 template <typename Op>
-void ScalarUnit::issue_transfer(Pipe pipe, Opcode code, const Transfer& transfer, const Op& instruction) {
+void ScalarUnit::issue_transfer(Pipe pipe, Opcode code, const Transfer& transfer, const Op& instruction,
+                                Cycles lead_in) {
   check_region(transfer.region);
   (transfer.access == Access::kRead ? core_.counters.gm_read : core_.counters.gm_written) += transfer.region.size();
   unit(pipe).attach_transfer(transfer);
-  issue_work(pipe, code, instruction, {});
+  issue_work(pipe, code, instruction, lead_in);
 }
 
 template <typename Op>
@@ -195,16 +196,28 @@ void ScalarUnit::emit(const Mmad& mmad) {
   if (flagged) tile_released_ = mmad.unit_flag == UnitFlag::kRelease;
 }
 
+Cycles ScalarUnit::fetch_time(const LocalSpan& scale) const {
+  return scale.size / fabric_.chip.move_rate[Buffer::kL1][Buffer::kBiasTable];
+}
+
 void ScalarUnit::emit(const Fixpipe& fixpipe) {
   core_.counters.fixpipe_written += fixpipe.target.size();
   issue_transfer(Pipe::kFix, {.kind = Opcode::Kind::kTransfer, .unit_flag = fixpipe.unit_flag},
-                 {fixpipe.target, write_access(fixpipe.atomic_add), true, &fabric_.timing.l0c_to_gm}, fixpipe);
+                 {fixpipe.target, write_access(fixpipe.atomic_add), true, &fabric_.timing.l0c_to_gm}, fixpipe,
+                 fetch_time(fixpipe.scale));
 }
 
 void ScalarUnit::emit(const FixpipeToUb& fixpipe) {
   if (!fabric_.chip.can_move(Buffer::kL0C, Buffer::kUb)) fault("it has no path from L0C to UB");
   issue_work(Pipe::kFix, {.unit_flag = fixpipe.unit_flag}, fixpipe,
-             fixpipe.target.size / fabric_.chip.move_rate[Buffer::kL0C][Buffer::kUb]);
+             fetch_time(fixpipe.scale) + fixpipe.target.size / fabric_.chip.move_rate[Buffer::kL0C][Buffer::kUb]);
+}
+
+void ScalarUnit::emit(const CopyToL1& copy) {
+  const Buffer from = copy.source.buffer;
+  if (!fabric_.chip.can_move(from, Buffer::kL1)) fault(fmt::format("it has no path from {} to L1", name_of(from)));
+  issue_work(copy.pipe(), {.unit_flag = copy.unit_flag}, copy,
+             copy.target.size / fabric_.chip.move_rate[from][Buffer::kL1]);
 }
 
 void ScalarUnit::emit(const VectorOp& op) { issue_work(Pipe::kVector, {}, op, vector_cycles(fabric_.chip, op)); }

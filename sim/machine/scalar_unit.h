@@ -23,6 +23,7 @@ class ScalarUnit final : public InstructionSink {
   void emit(const Mmad& mmad) override;
   void emit(const Fixpipe& fixpipe) override;
   void emit(const FixpipeToUb& fixpipe) override;
+  void emit(const CopyToL1& copy) override;
   void emit(const VectorOp& op) override;
   void emit(SetFlag flag) override;
   void emit(WaitFlag flag) override;
@@ -48,13 +49,14 @@ class ScalarUnit final : public InstructionSink {
   template <typename Op>
   void issue_work(Pipe pipe, Opcode code, const Op& instruction, Cycles work);
   template <typename Op>
-  void issue_transfer(Pipe pipe, Opcode code, const Transfer& transfer, const Op& instruction);
+  void issue_transfer(Pipe pipe, Opcode code, const Transfer& transfer, const Op& instruction, Cycles lead_in = {});
   template <typename Op>
   void report(const Op& instruction, Cycles start);
   template <typename Condition>
   void block_until(Blocker blocker, const char* what, Condition is_known);
 
   [[nodiscard]] Transfer transfer_of(const CopyIn& copy) const;
+  [[nodiscard]] Cycles fetch_time(const LocalSpan& scale) const;
   void issue_rows(const CopyIn& copy);
   void spend(Cycles cycles, Cause cause);
   void spend_issue_cycle();

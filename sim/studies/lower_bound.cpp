@@ -25,6 +25,7 @@ class UnhinderedCore final : public InstructionSink {
   void emit(const CopyOut& /*copy*/) override { issue(); }
   void emit(const Fixpipe& /*fixpipe*/) override { issue(); }
   void emit(const FixpipeToUb& /*fixpipe*/) override { issue(); }
+  void emit(const CopyToL1& /*copy*/) override { issue(); }
   void emit(const VectorOp& /*op*/) override { issue(); }
   void emit(SetFlag /*flag*/) override { issue(); }
   void emit(WaitFlag /*flag*/) override { issue(); }

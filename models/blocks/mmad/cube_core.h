@@ -1,6 +1,8 @@
 // The instructions and flags that all loops have in common on an AIC.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "models/blocks/mmad/input_path.h"
@@ -17,9 +19,12 @@ class CubeCore {
   [[nodiscard]] CoreResources& resources() const { return resources_; }
   // Between MTE2 and MTE1, for the tiles of an input that stay in L1.
   [[nodiscard]] int kept_tiles_flag(Axis axis) const { return first_kept_flag_ + static_cast<int>(axis); }
-  // The same for a slot. One input may have up to four, if the loop keeps no tiles beside them.
+  // The same for a slot. Slots past an input's second take the ids of kept tiles, the spare one, and last the bias's.
   [[nodiscard]] int slot_flag(Axis axis, int slot) const {
-    return slot < 2 ? input(axis).slot_flag(slot) : first_kept_flag_ + slot - 2;
+    if (slot < 2) return input(axis).slot_flag(slot);
+    const std::int64_t of_a =
+        axis == Axis::kN ? std::max<std::int64_t>(0, plan_.tiling.inputs[Axis::kM].slots() - 2) : 0;
+    return std::array{first_kept_flag_, first_kept_flag_ + 1, spare_slot_flag_, bias_slot_flag_}.at(of_a + slot - 2);
   }
   // Between MTE1 and M, for each half of L0.
   [[nodiscard]] int half_flag(int half) const { return first_half_flag_ + half; }
@@ -90,6 +95,7 @@ class CubeCore {
   InputPath a_, b_;
   int first_kept_flag_ = resources_.flags(Pipe::kMte2, Pipe::kMte1, 2);
   int bias_slot_flag_ = resources_.flags(Pipe::kMte2, Pipe::kMte1);
+  int spare_slot_flag_ = resources_.flags(Pipe::kMte2, Pipe::kMte1);
   int first_half_flag_ = resources_.flags(Pipe::kMte1, Pipe::kM, 2);
   int bias_table_flag_ = resources_.flags(Pipe::kMte1, Pipe::kM);
   int first_l0c_flag_ = resources_.flags(Pipe::kM, Pipe::kFix, 2);

@@ -60,7 +60,12 @@ Instruction build_scalar(const RunningCall& call) {
 }
 
 Instruction build_data_copy(const RunningCall& call) {
-  if (call.is_buffer(0) == call.is_buffer(1)) call.refuse(0, "and src must be a buffer and a tensor");
+  if (call.is_buffer(0) && call.is_buffer(1) && call.span(0).buffer == Buffer::kL1 &&
+      call.span(1).buffer == Buffer::kUb) {
+    if (call.is_on(2) || call.is_on(3)) call.refuse(call.is_on(2) ? 2 : 3, "is for copies to and from GM");
+    return CopyToL1{call.span(1), call.span(0)};
+  }
+  if (call.is_buffer(0) == call.is_buffer(1)) call.refuse(0, "and src must be a buffer and a tensor, or L1 and UB");
   if (call.is_buffer(0)) {
     if (call.is_on(3)) call.refuse(3, "is for copies to GM");
     return CopyIn{call.region(1), call.span(0), call.is_on(2)};
@@ -100,17 +105,25 @@ Instruction build_mmad(const RunningCall& call) {
 }
 
 Instruction build_fixpipe(const RunningCall& call) {
-  if (!call.is_buffer(0)) return Fixpipe{call.span(1), call.region(0), call.unit_flag(2), call.is_on(3)};
+  if (!call.is_buffer(0)) return Fixpipe{call.span(1), call.region(0), call.unit_flag(2), call.is_on(3), call.span(4)};
   if (call.is_on(3)) call.refuse(3, "is for writes to GM");
-  return FixpipeToUb{call.span(1), call.span(0), call.unit_flag(2)};
+  if (call.span(0).buffer != Buffer::kL1)
+    return FixpipeToUb{call.span(1), call.span(0), call.unit_flag(2), call.span(4)};
+  if (call[4].given) call.refuse(4, "is for writes to GM and UB");
+  if (call.span(1).buffer != Buffer::kL0C) call.refuse(1, "must be in L0C");
+  return CopyToL1{call.span(1), call.span(0), call.unit_flag(2)};
 }
 
-// Its parameters are dst, its sources, and dtype.
+// Its parameters are dst, its sources, dtype and repeats.
 Instruction build_vector(const RunningCall& call) {
   const VectorFunction function = vector_function(call.name());
   const std::size_t sources = row_of(function).sources;
-  return VectorOp{function, call.dtype(sources + 1, 0), call.span(0), sources > 0 ? call.span(1) : LocalSpan{},
-                  sources > 1 ? call.span(2) : LocalSpan{}};
+  return VectorOp{function,
+                  call.dtype(sources + 1, 0),
+                  call.span(0),
+                  sources > 0 ? call.span(1) : LocalSpan{},
+                  sources > 1 ? call.span(2) : LocalSpan{},
+                  call[sources + 2].given ? call.within<std::int32_t>(sources + 2, 1, 1 << 20) : 0};
 }
 
 std::vector<CallForm> with_vector_forms(std::vector<CallForm> forms) {
@@ -118,7 +131,7 @@ std::vector<CallForm> with_vector_forms(std::vector<CallForm> forms) {
     CallForm& form = forms.emplace_back(CallForm{row.call, row.sources + 1, {{"dst", Takes::kBuffer}}, build_vector});
     if (row.sources > 0) form.parameters.push_back({row.sources > 1 ? "src0" : "src", Takes::kBuffer});
     if (row.sources > 1) form.parameters.push_back({"src1", Takes::kBuffer});
-    form.parameters.push_back({"dtype", Takes::kDType});
+    form.parameters.insert(form.parameters.end(), {{"dtype", Takes::kDType}, {"repeats"}});
   }
   return forms;
 }
@@ -165,7 +178,8 @@ std::span<const CallForm> call_forms() {
       {"mmad", 6, {{"c", Takes::kBuffer}, {"a", Takes::kBuffer}, {"b", Takes::kBuffer}, {"m"}, {"n"}, {"k"},
                    {"accumulate", Takes::kSwitch}, {"unit_flag"}, {"bias", Takes::kBuffer}, {"dtype", Takes::kDType}},
        build_mmad},
-      {"fixpipe", 2, {{"dst", Takes::kPlace}, {"src", Takes::kBuffer}, {"unit_flag"}, kAtomicAdd}, build_fixpipe},
+      {"fixpipe", 2, {{"dst", Takes::kPlace}, {"src", Takes::kBuffer}, {"unit_flag"}, kAtomicAdd,
+                      {"scale", Takes::kBuffer}}, build_fixpipe},
       {"set_flag", 1, {kEvent, {"id"}}, build_flag<SetFlag>},
       {"wait_flag", 1, {kEvent, {"id"}}, build_flag<WaitFlag>},
       {"pipe_barrier", 1, {{"pipe", Takes::kPipeOrAll}}, build_barrier},

@@ -118,6 +118,22 @@ TEST(Races, AFixpipeToUbRacesWithEachAiv) {
               AllOf(HasSubstr("of UB"), HasSubstr("AIV 1")));
 }
 
+TEST(Races, L1IsWrittenByFixpipeAndByAnAivToo) {
+  EXPECT_THAT(fault_for("aic(1) { fixpipe(l1[0], c); load_data(a, l1[0]) }"), HasSubstr("set_flag(FIX_MTE1, 0)"));
+  EXPECT_THAT(fault_for("aic(1) { data_copy(l1[0], x[:4]); fixpipe(x[9], c, scale=l1[0]) }"),
+              HasSubstr("set_flag(MTE2_FIX, 0)"));
+  const std::string store = "; load_data(a, l1[0]) }\naiv(1) { data_copy(l1[0], ub); cross_core_set_flag(MTE3, 0) }";
+  EXPECT_THAT(warnings_for("aic(1) { cross_core_wait_flag(0)" + store, "950PR"), IsEmpty());
+  EXPECT_THAT(fault_for("aic(1) { scalar(1)" + store, "950PR"), AllOf(HasSubstr("of L1"), HasSubstr("AIV 0")));
+}
+
+TEST(Legality, A2HasNeitherAPathFromUbToL1NorExpSub) {
+  EXPECT_THAT(input_error_of([] { warnings_for("aiv(1) { data_copy(l1[0], ub) }"); }),
+              HasSubstr("no path from UB to L1"));
+  EXPECT_THAT(input_error_of([] { warnings_for("aiv(1) { exp_sub(ub, ub, ub) }"); }),
+              HasSubstr("is not on Ascend910B1"));
+}
+
 TEST(Races, RegionsOverlapExactlyWhenTheyShareAByte) {
   std::mt19937 random(1);
   const auto draw = [&](unsigned below) { return static_cast<std::int32_t>(random() % below); };

@@ -36,6 +36,27 @@ TEST(Pipes, RunSideBySideUnlessAFlagOrdersThem) {
   EXPECT_EQ(ordered.critical_path[Cause::kMac], Cycles{512});
 }
 
+TEST(Pipes, AVectorInstructionTakesTheRepeatsOfItsLargestOperand) {
+  const Chip chip = round_chip().with("vector_block_reduce_cycles", 1).with("vector_whole_reduce_cycles", 7);
+  const auto busy = [&](const VectorOp& op) {
+    return replay(chip, {.programs = {listed(aiv_number(0), {op})}}).cores[0].busy[Pipe::kVector].count;
+  };
+  const LocalSpan all{Buffer::kUb, {}, 8_KiB}, sums{Buffer::kUb, 8_KiB, 1_KiB};
+  EXPECT_EQ(busy({vector_function("block_reduce_sum"), DType::kFp32, sums, all}), 32);
+  EXPECT_EQ(busy({vector_function("block_reduce_sum"), DType::kFp16, sums, all}), 32 * 7);
+  EXPECT_EQ(busy({vector_function("whole_reduce_max"), DType::kFp32, sums, all, {}, 5}), 5 * 7);
+}
+
+TEST(Pipes, FixpipeFetchesItsFactorsFirstAndCanWriteL1) {
+  const LocalSpan l0c{Buffer::kL0C, {}, 32_KiB};
+  const auto time_with = [&](Bytes scale) {
+    return run_on_one_aic({Fixpipe{.source = l0c, .target = wide_rows(0, 32), .scale = {Buffer::kL1, {}, scale}}})
+        .task_duration.count;
+  };
+  EXPECT_NEAR(time_with(2_KiB) - time_with(0_B), 2048.0 / 32, kSharedSlack);
+  EXPECT_EQ(run_on_one_aic({CopyToL1{l0c, {Buffer::kL1, {}, 16_KiB}}}).cores[0].busy[Pipe::kFix], Cycles{128});
+}
+
 TEST(Pipes, ALoadIsSlowerOnlyWhileACopyFillsL1) {
   const Chip chip = round_chip().with("l1_conflict_share", 0.25);
   const auto loading = [&](std::vector<Instruction> program) {

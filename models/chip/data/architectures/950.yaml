@@ -15,6 +15,8 @@ l1_to_l0a_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit c
 l1_to_l0b_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit cube instruction tables}
 l0c_to_gm_bytes_per_cycle: {value: 93, origin: derived, source: msKPP bandwidth curves}
 l0c_to_ub_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit cube instruction tables}
+l0c_to_l1_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit cube instruction tables}
+ub_to_l1_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit architecture specifications}
 gm_to_l1_bytes_per_cycle: {value: 121, origin: derived, source: msKPP bandwidth curves}
 nd_to_nz_bytes_per_cycle: {value: 121, origin: assumed, source: as for a plain copy}
 gm_to_ub_bytes_per_cycle: {value: 61, origin: derived, source: msKPP bandwidth curves}
@@ -55,6 +57,11 @@ vector_scalar_cycles: {value: 0.5, origin: derived, source: 'asc-devkit vector t
 vector_binary_cycles: {value: 0.5, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 vector_exp_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 vector_div_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
+vector_multiply_add_cycles: {value: 0.5, origin: derived, source: asc-devkit vector tables}
+vector_whole_reduce_cycles: {value: 1, origin: documented, source: asc-devkit vector tables}
+vector_block_reduce_cycles: {value: 1, origin: documented, source: asc-devkit vector tables}
+vector_transpose_cycles: {value: 1, origin: documented, source: asc-devkit vector tables}
+vector_gather_cycles: {value: 2, origin: assumed, source: a load for each of two halves of a register}
 task_overhead_us: {value: 0.8, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
 core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one by one, and faster than can be measured'}

@@ -15,6 +15,8 @@ l1_to_l0a_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit c
 l1_to_l0b_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit cube instruction tables}
 l0c_to_gm_bytes_per_cycle: {value: 86, origin: documented, source: CANN platform files}
 l0c_to_ub_bytes_per_cycle: {value: 0, origin: documented, source: asc-devkit architecture specifications}
+l0c_to_l1_bytes_per_cycle: {value: 128, origin: documented, source: asc-devkit cube instruction tables}
+ub_to_l1_bytes_per_cycle: {value: 0, origin: documented, source: asc-devkit architecture specifications}
 gm_to_l1_bytes_per_cycle: {value: 174, origin: derived, source: msKPP bandwidth curves}
 nd_to_nz_bytes_per_cycle: {value: 135, origin: fitted, range: [100, 174], source: msKPP bandwidth curves}
 gm_to_ub_bytes_per_cycle: {value: 126, origin: derived, source: msKPP bandwidth curves}
@@ -55,6 +57,11 @@ vector_scalar_cycles: {value: 1, origin: documented, source: 'asc-devkit vector 
 vector_binary_cycles: {value: 2, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 vector_exp_cycles: {value: 2, origin: documented, source: 'asc-devkit vector tables, and the pto-isa cost model'}
 vector_div_cycles: {value: 4, origin: derived, source: 'asc-devkit vector tables, and the pto-isa cost model'}
+vector_multiply_add_cycles: {value: 6, origin: derived, source: msKPP instruction curves}
+vector_whole_reduce_cycles: {value: 7, origin: documented, source: asc-devkit vector tables}
+vector_block_reduce_cycles: {value: 1, origin: documented, source: asc-devkit vector tables}
+vector_transpose_cycles: {value: 1, origin: documented, source: asc-devkit vector tables}
+vector_gather_cycles: {value: 12, origin: derived, source: msKPP instruction curves}
 task_overhead_us: {value: 0.6, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
 core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one by one, and faster than can be measured'}

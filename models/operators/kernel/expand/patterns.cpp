@@ -38,14 +38,22 @@ class PatternWriter {
     add(mmad.dtype);
   }
   void operator()(const Fixpipe& fixpipe) {
-    add(fixpipe.target).add(fixpipe.source).add(fixpipe.unit_flag).add_if(fixpipe.atomic_add, "atomic_add");
+    add(fixpipe.target)
+        .add(fixpipe.source)
+        .add(fixpipe.unit_flag)
+        .add_if(fixpipe.atomic_add, "atomic_add")
+        .add_scale(fixpipe.scale);
   }
-  void operator()(const FixpipeToUb& fixpipe) { add(fixpipe.target).add(fixpipe.source).add(fixpipe.unit_flag); }
+  void operator()(const FixpipeToUb& fixpipe) {
+    add(fixpipe.target).add(fixpipe.source).add(fixpipe.unit_flag).add_scale(fixpipe.scale);
+  }
+  void operator()(const CopyToL1& copy) { add(copy.target).add(copy.source).add(copy.unit_flag); }
   void operator()(const VectorOp& op) {
     for (const LocalSpan& span : {op.target, op.source, op.second_source}) {
       if (span.size > 0_B) add(span);
     }
     add(op.dtype);
+    if (op.repeats > 0) add("repeats=@", {op.repeats});
   }
   void operator()(SetFlag flag) { add_flag(flag.from, flag.to, flag.id); }
   void operator()(WaitFlag flag) { add_flag(flag.from, flag.to, flag.id); }
@@ -73,6 +81,10 @@ class PatternWriter {
 
   PatternWriter& add(UnitFlag flag) {
     return flag == UnitFlag::kOff ? *this : add("unit_flag=@", {kUnitFlagModes.at(static_cast<std::size_t>(flag))});
+  }
+
+  void add_scale(const LocalSpan& scale) {
+    if (scale.size > 0_B) add(scale, "scale=");
   }
 
   void add(DType dtype) { add("dtype=").text_ += name_of(dtype); }
