@@ -99,6 +99,9 @@ Inputs read_inputs(const Arguments& arguments) {
     }
   }
   if (arguments.has(kOnlyOption.name)) keep_only(inputs.documents, arguments.values(kOnlyOption.name));
+  if (const auto step = arguments.value(kStepOption.name)) {
+    for (ScenarioDocument& document : inputs.documents) document = document.with_only_step(*step);
+  }
   for (const std::string& setting : arguments.values(kSetOption.name)) apply_setting(inputs.documents, setting);
   for (const ScenarioDocument& document : inputs.documents) {
     std::ranges::move(document.chip_files(), std::back_inserter(inputs.files));

@@ -20,8 +20,11 @@ struct Inputs {
 
 inline constexpr Option kOnlyOption{"only", "NAME", "Take just the scenario of this name", true};
 
-// Reads the operands. A folder stands for the scenario files in it, by name. Obeys kSetOption and kOnlyOption where the
-// command has them.
+inline constexpr Option kStepOption{"step", "NAME",
+                                    "Take just this step of a list, on L2 as the steps before leave it"};
+
+// Reads the operands. A folder stands for the scenario files in it, by name. Obeys kSetOption, kOnlyOption and
+// kStepOption where the command has them.
 Inputs read_inputs(const Arguments& arguments);
 
 }  // namespace cubesim

@@ -69,6 +69,8 @@ std::vector<PlannedRun> plan_runs(const std::vector<Scenario>& scenarios, const 
     failures.attempt(run.index, [&] {
       run.plan = plan(scenario);
       check_instruction_limit(run.plan);
+      if (arguments.has(kProfilerCsvOption.name) && run.plan.sequence && !scenario.context)
+        refuse_option(kProfilerCsvOption.name, "these files describe one launch", "Pick a step with --step NAME");
     });
     if (failures.has(run.index)) continue;
     if (const auto path = arguments.value(kTraceOption.name)) run.trace = &open_trace(*path, label, outputs);
@@ -108,8 +110,8 @@ void print_run_warnings(const std::vector<RecordedRun>& runs) {
 }  // namespace
 
 std::vector<Option> with_run_options(std::vector<Option> first) {
-  first.insert(first.end(), {kSetOption, kOnlyOption, kJsonOption, kHtmlOption, kProfilerCsvOption, kTraceOption,
-                             kTraceWindowOption, kTraceCoresOption, kTraceLimitOption});
+  first.insert(first.end(), {kSetOption, kOnlyOption, kStepOption, kJsonOption, kHtmlOption, kProfilerCsvOption,
+                             kTraceOption, kTraceWindowOption, kTraceCoresOption, kTraceLimitOption});
   return first;
 }
 

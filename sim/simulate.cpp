@@ -1,28 +1,25 @@
 #include "sim/simulate.h"
 
-#include <fmt/core.h>
-
-#include "models/input/limits.h"
 #include "sim/checks/checks.h"
+#include "sim/steps/simulate_steps.h"
 #include "sim/trust/record.h"
 
 namespace cubesim {
 
 void check_instruction_limit(const Plan& planned) {
-  const std::int64_t instructions = planned.workload.estimated_instructions;
-  if (instructions <= limit_value(Limit::kInstructions)) return;
-  refuse_over_limit(Limit::kInstructions, planned.scenario.source.document, "",
-                    fmt::format("the kernel has about {:.2g} instructions", static_cast<double>(instructions)));
+  check_instruction_limit(planned.workload.estimated_instructions, planned.scenario.source.document);
 }
 
 Result simulate(const Scenario& scenario, const RunOptions& options) { return simulate(plan(scenario), options); }
 
 Result simulate(const Plan& planned, const RunOptions& options) {
   check_instruction_limit(planned);
+  if (planned.sequence && !planned.scenario.context) return simulate_steps(planned, options);
   std::vector<std::string> found;
   if (const SourceText* source = planned.workload.source.get())
     found = check_workload(planned.scenario.chip, planned.workload, {.source = source});
-  Result result = result_of(planned, replay(planned.scenario.chip, planned.workload, options));
+  Result result = result_of(planned, planned.sequence ? replay_in_context(planned, options)
+                                                      : replay(planned.scenario.chip, planned.workload, options));
   result.warnings.insert(result.warnings.begin() + std::ssize(planned.warnings), found.begin(), found.end());
   return result;
 }

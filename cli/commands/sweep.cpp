@@ -97,6 +97,7 @@ Command sweep_command() {
           .options = {vary,
                       kSetOption,
                       kOnlyOption,
+                      kStepOption,
                       kJobsOption,
                       {"shard", "I/N", "Take every Nth point, starting with the Ith; I runs from 1 to N"},
                       {"csv", "PATH", "Write a row for each point"},

@@ -8,10 +8,13 @@
 #include "cli/outputs.h"
 #include "cli/study_options.h"
 #include "models/input/text.h"
+#include "models/scenario/steps/steps.h"
 #include "models/scenario/writer.h"
 #include "plots/html/study_reports.h"
 #include "plots/json/result_json.h"
 #include "plots/terminal/tuning_text.h"
+#include "plots/units_text.h"
+#include "sim/simulate.h"
 #include "sim/studies/sweep/axis.h"
 #include "sim/studies/sweep/sweep.h"
 
@@ -92,9 +95,30 @@ Tuning tune_with_progress(const Arguments& arguments, const Scenario& scenario, 
   return tune(scenario, options);
 }
 
+// A list is tuned one step at a time.
+ScenarioDocument document_to_tune(const ScenarioDocument& document) {
+  const Scenario scenario = document.scenario();
+  if (steps_of(*scenario.workload) == nullptr) return document;
+  std::vector<StepResult> steps = simulate(scenario).list.value().steps;
+  std::erase_if(steps, [](const StepResult& step) { return !step.is_simulated; });
+  if (steps.empty()) scenario.source.refuse("steps", "no step is simulated", "Give one a workload");
+  const StepResult& chosen = *std::ranges::max_element(steps, {}, &StepResult::to_win);
+  print_note(
+      fmt::format("Tuning the step {}, which has the most to win. --step NAME picks another.", in_quotes(chosen.name)));
+  return document.with_only_step(chosen.name);
+}
+
+// Later steps find L2 as the winner leaves it, so its gain need not be the list's.
+std::string whole_list_text(const Scenario& given, const Scenario& winner) {
+  const Microseconds before = simulate(whole_list(given)).duration();
+  const Microseconds after = simulate(whole_list(winner)).duration();
+  return fmt::format("\nWith the winner in its place, the whole list takes {} instead of {}: a gain of {}.\n",
+                     to_text(after), to_text(before), change_text(1 - ratio(after, before)));
+}
+
 void tune_file(const Arguments& arguments) {
   Inputs inputs = read_inputs(arguments);
-  const ScenarioDocument& document = inputs.only_document();
+  const ScenarioDocument document = document_to_tune(inputs.only_document());
   const Scenario scenario = document.scenario();
   TuneOptions options{.candidates = users_candidates(arguments, document, inputs.files),
                       .variants = varied_scenarios(arguments, document, inputs.files)};
@@ -111,7 +135,7 @@ void tune_file(const Arguments& arguments) {
     if (std::ranges::count(about_given, warning) == 0) print_warning("the winner: " + warning);
   }
   for (const std::string& warning : tuning.warnings) print_warning(warning);
-  outputs.terminal() << tuning_text(tuning);
+  outputs.terminal() << tuning_text(tuning) << (scenario.context ? whole_list_text(scenario, winner.scenario) : "");
   if (out != nullptr) *out << to_yaml(winner.scenario);
   if (json != nullptr) {
     std::vector<Result> results;
@@ -131,6 +155,7 @@ Command tune_command() {
           .options = {kVaryOption,
                       kSetOption,
                       kOnlyOption,
+                      kStepOption,
                       kJobsOption,
                       {"trials", "N", "Simulate at most this many candidates; 500 by default"},
                       {"budget", "SECONDS", "End after this long with the best so far; 60 by default"},

@@ -12,7 +12,7 @@ Location SourceMap::find(std::string key) const {
 }
 
 void SourceMap::refuse(const std::string& key, const std::string& problem, const std::string& remedy) const {
-  throw InputError(find(key), key, problem, remedy);
+  throw InputError(find(key), key.empty() ? prefix.substr(0, prefix.size() - 1) : prefix + key, problem, remedy);
 }
 
 }  // namespace cubesim

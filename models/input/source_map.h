@@ -13,6 +13,7 @@ namespace cubesim {
 struct SourceMap {
   Location document;
   std::map<std::string, Location> keys;  // By dotted path, such as "tiling.base".
+  std::string prefix;                    // What messages put before a key, such as "steps.up.".
 
   // The key's place, or else its nearest written parent's, or else the document's.
   [[nodiscard]] Location find(std::string key) const;

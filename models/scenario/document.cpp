@@ -8,11 +8,13 @@
 #include "models/scenario/overrides.h"
 #include "models/scenario/reader.h"
 #include "models/scenario/spellings.h"
+#include "models/scenario/steps/steps.h"
 
 namespace cubesim {
 
 struct ScenarioDocument::Contents {
   Node root;
+  std::optional<std::string> step;
 };
 
 namespace {
@@ -30,11 +32,18 @@ ScenarioDocument as_document(Node root) {
 
 ScenarioDocument ScenarioDocument::with(std::string_view key, std::string_view value, std::string_view flag) const {
   auto changed = std::make_shared<Contents>(*contents_);
-  override_key(changed->root, key, value, std::string(flag));
+  override_key(changed->root, key, value, std::string(flag), changed->step);
   return ScenarioDocument(std::move(changed));
 }
 
-Scenario ScenarioDocument::scenario() const { return read_scenario(contents_->root); }
+ScenarioDocument ScenarioDocument::with_only_step(std::string name) const {
+  return ScenarioDocument(std::make_shared<const Contents>(Contents{contents_->root, std::move(name)}));
+}
+
+Scenario ScenarioDocument::scenario() const {
+  Scenario whole = read_scenario(contents_->root);
+  return contents_->step ? step_in_context(whole, *contents_->step, "--step") : whole;
+}
 
 std::string ScenarioDocument::name() const {
   Field::Places places;

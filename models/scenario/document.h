@@ -18,6 +18,8 @@ class ScenarioDocument {
 
   // A copy in which the dotted `key` has `value`, which is YAML. Errors about it name `flag`, such as "--set".
   [[nodiscard]] ScenarioDocument with(std::string_view key, std::string_view value, std::string_view flag) const;
+  // A copy whose scenario is one step in its context. A workload's keys, given without a step, then change only it.
+  [[nodiscard]] ScenarioDocument with_only_step(std::string name) const;
   [[nodiscard]] Scenario scenario() const;  // Throws InputError.
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::vector<std::string> chip_files() const;  // Those that scenario() reads.

@@ -8,6 +8,7 @@
 #include "models/results/summary.h"
 #include "models/scenario/chip_file.h"
 #include "models/scenario/chip_reader.h"
+#include "models/scenario/steps/steps.h"
 
 namespace cubesim {
 namespace {
@@ -70,8 +71,7 @@ Keys leading_keys(Scenario& scenario) {
        "as `[a]`."}};
 }
 
-Keys measured_keys(Scenario& scenario) {
-  Measured& measured = scenario.measured.value();
+Keys measured_keys(Measured& measured) {
   Keys keys{{"measured", section_value(), "none",
              "What silicon took: any figures of the result's [summary](results.md). The simulation never reads it."}};
   for (const std::string_view key : summary_keys())
@@ -89,12 +89,22 @@ Keys measured_keys(Scenario& scenario) {
 }
 // clang-format on
 
+const std::vector<const Family*>& workload_families() {
+  static const std::vector<const Family*> kAll = [] {
+    std::vector<const Family*> all(families().begin(), families().end());
+    all.push_back(&family_of<StepsOperator>());
+    return all;
+  }();
+  return kAll;
+}
+
 const Keys& all_keys() {
-  static Scenario unused{.measured = Measured{}};
+  static Scenario unused;
+  static Measured unmeasured;
   static const Keys kKeys = [] {
     Keys keys = leading_keys(unused);
-    for (const Family* family : families()) keys.insert(keys.end(), family->keys.begin(), family->keys.end());
-    std::ranges::move(measured_keys(unused), std::back_inserter(keys));
+    for (const Family* family : workload_families()) keys.insert(keys.end(), family->keys.begin(), family->keys.end());
+    std::ranges::move(measured_keys(unmeasured), std::back_inserter(keys));
     return keys;
   }();
   return kKeys;

@@ -10,7 +10,10 @@ namespace cubesim {
 
 // Those that stand before a scenario's workload, and those after it.
 Keys leading_keys(Scenario& scenario);
-Keys measured_keys(Scenario& scenario);
+Keys measured_keys(Measured& measured);
+
+// The families, and `steps` after them.
+const std::vector<const Family*>& workload_families();
 
 // These and every family's, to describe a scenario by.
 const Keys& all_keys();

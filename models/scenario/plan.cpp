@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "models/chip/catalog.h"
+#include "models/input/limits.h"
 #include "models/operators/family.h"
+#include "models/scenario/steps/sequence.h"
 
 namespace cubesim {
 namespace {
@@ -36,23 +39,47 @@ void set_initial_l2(Scenario& scenario, Workload& workload, Findings& findings) 
   }
 }
 
+void plan_context(Plan& planned) {
+  const Scenario& scenario = planned.scenario;
+  const StepsSpec list = *steps_of(*whole_list(scenario).workload);
+  std::vector<std::string> of_other_steps;
+  Findings findings(scenario.source, of_other_steps);
+  planned.sequence = std::make_shared<const Sequence>(plan_sequence(list, scenario.chip, scenario.l2, findings));
+  planned.workload.warm_l2 = true;  // For lower bounds: L2 may hold anything.
+}
+
 }  // namespace
+
+void check_instruction_limit(std::int64_t instructions, const Location& where) {
+  if (instructions <= limit_value(Limit::kInstructions)) return;
+  refuse_over_limit(Limit::kInstructions, where, "",
+                    fmt::format("the kernel has about {:.2g} instructions", static_cast<double>(instructions)));
+}
 
 Plan plan(const Scenario& scenario) {
   Plan planned{.scenario = scenario, .warnings = scenario.warnings};
   planned.warnings.insert(planned.warnings.end(), scenario.chip.warnings.begin(), scenario.chip.warnings.end());
   Findings findings(scenario.source, planned.warnings);
   warn_of_scaled_l2(scenario.chip, findings);
+  if (const StepsSpec* list = steps_of(*scenario.workload)) {
+    planned.sequence = std::make_shared<const Sequence>(plan_sequence(*list, scenario.chip, scenario.l2, findings));
+    planned.scenario.workload = planned.sequence->resolved;
+    planned.workload = planned.sequence->outline();
+    return planned;
+  }
   auto [resolved, workload] = scenario.workload->plan(scenario.chip, findings);
   planned.scenario.workload = std::move(resolved);
   planned.workload = std::move(workload);
-  set_initial_l2(planned.scenario, planned.workload, findings);
+  scenario.context ? plan_context(planned) : set_initial_l2(planned.scenario, planned.workload, findings);
   return planned;
 }
 
 Scenario expanded(const Plan& planned) {
   Scenario scenario = planned.scenario;
+  if (std::exchange(scenario.context, std::nullopt)) scenario.l2 = {};
   if (planned.workload.source) return scenario;
+  if (steps_of(*scenario.workload) != nullptr)
+    scenario.source.refuse("steps", "a kernel is one launch, and this is a list", "Pick one with --step NAME");
   scenario.workload = written_out(planned.workload, scenario.source.document);
   scenario.measured.reset();  // It would not hold for an edited kernel.
   return scenario;

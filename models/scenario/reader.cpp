@@ -14,33 +14,41 @@
 namespace cubesim {
 namespace {
 
-const Family& family_in(const Field& document) {
-  const Family* given = nullptr;
-  Names names;
-  for (const Family* family : families()) {
-    names.push_back(family->name);
-    if (!document[family->name]) continue;
-    if (given != nullptr)
-      document[family->name].refuse(fmt::format("the scenario already has `{}`", given->name), "Keep one workload");
-    given = family;
-  }
-  if (given == nullptr)
-    document.refuse("the scenario has no workload", fmt::format("Add one of {}. {}", listed(names), kSmallestScenario));
-  return *given;
-}
-
-void refuse_sections_of_others(const Field& document, const Family& given) {
+void refuse_sections_of_others(const Field& map, const Family& given) {
   const Names own = names_below(given.keys, "");
-  for (const Family* family : families()) {
+  for (const Family* family : workload_families()) {
     for (const std::string_view section : names_below(family->keys, "")) {
-      if (!document[section] || std::ranges::count(own, section) > 0) continue;
-      document[section].refuse(fmt::format("only a {} has this section, and this is a {}", family->name, given.name),
-                               "Remove it");
+      if (!map[section] || std::ranges::count(own, section) > 0) continue;
+      if (family == workload_families().back()) map[section].refuse("this key needs `steps`", "Remove it");
+      if (&given == workload_families().back())
+        map[section].refuse("with `steps`, each step has its own", "Move it into a step");
+      map[section].refuse(fmt::format("only a {} has this section, and this is a {}", family->name, given.name),
+                          "Remove it");
     }
   }
 }
 
 }  // namespace
+
+OperatorPtr read_workload(const Field& map, std::string_view holder) {
+  const Family* given = nullptr;
+  for (const Family* family : workload_families()) {
+    if (!map[family->name]) continue;
+    if (given != nullptr)
+      map[family->name].refuse(fmt::format("the {} already has `{}`", holder, given->name), "Keep one workload");
+    given = family;
+  }
+  if (given == nullptr) return nullptr;
+  refuse_sections_of_others(map, *given);
+  return given->read(map);
+}
+
+std::optional<Measured> read_measured(const Field& map) {
+  if (!map["measured"]) return std::nullopt;
+  Measured measured;
+  read_keys(measured_keys(measured), map);
+  return measured;
+}
 
 std::string read_scenario_name(const Field& document) {
   const Field name = document["name"];
@@ -60,13 +68,13 @@ Scenario read_scenario(const Node& document) {
     scenario.warnings.emplace_back("The file's name is not UTF-8, and comes out garbled. Rename it, or add `name:`.");
   }
   read_keys(leading, root);
-  const Family& family = family_in(root);
-  refuse_sections_of_others(root, family);
-  scenario.workload = family.read(root);
-  if (root["measured"]) {
-    scenario.measured.emplace();
-    read_keys(measured_keys(scenario), root);
+  scenario.workload = read_workload(root, "scenario");
+  if (!scenario.workload) {
+    Names names;
+    for (const Family* family : workload_families()) names.push_back(family->name);
+    root.refuse("the scenario has no workload", fmt::format("Add one of {}. {}", listed(names), kSmallestScenario));
   }
+  scenario.measured = read_measured(root);
   return scenario;
 }
 

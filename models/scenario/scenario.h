@@ -28,6 +28,13 @@ struct Measured {
   std::string note;
 };
 
+// The list of steps in which a workload takes one step's place.
+struct StepContext {
+  OperatorPtr steps;
+  std::size_t step = 0;
+  std::string list_name;
+};
+
 struct Scenario {
   std::string name;
   std::string description;
@@ -37,6 +44,7 @@ struct Scenario {
   std::optional<Measured> measured;
   SourceMap source;
   std::vector<std::string> warnings;  // About how it was written.
+  std::optional<StepContext> context;
 };
 
 }  // namespace cubesim

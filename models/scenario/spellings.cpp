@@ -7,6 +7,7 @@
 #include "models/input/yaml_parser.h"
 #include "models/operators/family.h"
 #include "models/scenario/keys.h"
+#include "models/scenario/steps/steps.h"
 
 namespace cubesim {
 namespace {
@@ -50,21 +51,18 @@ void add_axis(Node& map, const std::string& name, const std::string& axis, Node 
   add_once(size, axis, std::move(entry));
 }
 
-}  // namespace
-
-void respell_keys(Node& node, const std::string& path) {
-  const Names keys = keys_at(path);
+void respell_entries(Node& node, const std::string& path, const Names& keys) {
   if (node.kind != Node::Kind::kMap || keys.empty()) return;
-  if (path.empty()) std::erase_if(node.children, is_only_a_holder);
   std::vector<Node> entries = std::move(node.children);
   node.children.clear();
   for (Node& entry : entries) {
-    const std::string name = usual_child_key(path, entry.key);
+    const auto known = std::ranges::find(keys, entry.folded_key, folded);
+    const std::string name = known != keys.end() ? std::string(*known) : usual_child_key(path, entry.key);
     const std::size_t dot = name.find('.');
     if (std::ranges::count(keys, name) > 0) {
       respell_keys(entry, joined_key(path, name));
       add_once(node, name, std::move(entry));
-    } else if (name != entry.key) {
+    } else if (dot != std::string::npos && name != entry.key) {
       add_axis(node, name.substr(0, dot), name.substr(dot + 1), std::move(entry));
     } else {
       node.children.push_back(std::move(entry));
@@ -72,6 +70,19 @@ void respell_keys(Node& node, const std::string& path) {
     }
   }
 }
+
+}  // namespace
+
+void respell_keys(Node& node, const std::string& path) {
+  if (path == StepsOperator::kName) {
+    for (Node& step : node.children) respell_step(step);
+  } else if (node.kind == Node::Kind::kMap) {
+    if (path.empty()) std::erase_if(node.children, is_only_a_holder);
+    respell_entries(node, path, keys_at(path));
+  }
+}
+
+void respell_step(Node& step) { respell_entries(step, "", keys_of_a_step()); }
 
 std::string with_section(std::string_view name) {
   for (const Family* family : families()) {

@@ -11,6 +11,7 @@ namespace cubesim {
 // Gives every known key of a document its usual name and place: tiling.baseM becomes tiling.base.m. Drops the keys that
 // are there only to hold an anchor. Throws InputError if two keys turn out to be one.
 void respell_keys(Node& node, const std::string& path);
+void respell_step(Node& step);
 
 // The same for a dotted key. What it does not know stays as it is.
 std::string usual_key(std::string_view dotted_key);

@@ -137,7 +137,7 @@ struct SegmentLabel {
 
 struct TimelineLane {
   std::string core;
-  int group = 0;
+  int group = 0;  // Negative for the lane of steps, which is always shown, and exact throughout.
   std::string pipe;
   bool exact = false;
   std::vector<std::int64_t> segments;  // Repeats: the gap before and the length in ns, then an index into the labels.

@@ -10,6 +10,7 @@
 #include "plots/html/page.h"
 #include "plots/text/comparison_rows.h"
 #include "plots/text/explanation.h"
+#include "plots/text/step_rows.h"
 #include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
@@ -26,7 +27,30 @@ constexpr std::string_view kChipPrimer =
     "load their inputs from global memory (GM), which is a large, slow HBM behind a small, fast L2 cache that all "
     "cores share. A core can multiply only what has arrived, so slow loads leave it idle.";
 
+void add_grid(Page& page, const Grid& grid) {
+  std::vector<html::TableRow> rows;
+  for (const std::vector<std::string>& cells : grid.rows) rows.push_back({cells});
+  page.add_sortable_table(grid.columns, rows);
+}
+
+void add_step_tables(Page& page, const Result& result) {
+  const StepsResult& list = result.list.value();
+  page.add_heading("Steps");
+  add_grid(page, step_grid(result, main_rows(list)));
+  page.add_paragraph(measured_steps_sentence(list));
+  page.add_paragraph(list.repeat > 1 ? "A step's time is the mean of its repeats." : "", Emphasis::kAside);
+  if (!is_long(list)) return;
+  page.begin_details(fmt::format("All {} steps, in order", list.steps.size()));
+  add_grid(page, step_grid(result, rows_in_order(list)));
+  page.end_details();
+}
+
 void add_run_charts(Page& page, const RunSet& set) {
+  if (std::ranges::any_of(set.runs, [](const NamedRun& run) { return run.result.list.has_value(); })) {
+    for (const auto chart : {html::steps_chart, html::critical_path_chart, html::timeline_chart, html::traffic_chart})
+      page.add_chart(chart(set));
+    return;
+  }
   for (const auto chart : {html::critical_path_chart, html::utilisation_chart, html::reads_chart, html::timeline_chart,
                            html::conflicts_chart, html::traffic_chart, html::tiles_chart, html::roofline_chart}) {
     page.add_chart(chart(set));
@@ -66,16 +90,18 @@ void add_single_run(Page& page, const RecordedRun& run, const Advice* advice, st
   const RunSet set{{{run, result, result.scenario.name, html::series_tone(0)}}, std::to_string(index), runs_in_report};
   page.add_paragraph(result.scenario.description, Emphasis::kAside);
   page.add_facts(scenario_facts(result));
-  page.add_headlines({{"task duration " + expected_error_text(result), to_text(result.duration())},
-                      {"bound by", result.summary.bound},
-                      {"cube, of its peak", percent_text(result.summary["cube_utilization_pct"] / 100)},
-                      {"HBM, of its peak", percent_text(result.summary["hbm_bw_usage_pct"] / 100)},
-                      {"L2 hit rate", percent_text(result.summary["l2_hit_rate"])}});
+  page.add_headlines(
+      {{(result.list ? "total " : "task duration ") + expected_error_text(result), to_text(result.duration())},
+       {"bound by", result.summary.bound},
+       {"cube, of its peak", percent_text(result.summary["cube_utilization_pct"] / 100)},
+       {"HBM, of its peak", percent_text(result.summary["hbm_bw_usage_pct"] / 100)},
+       {"L2 hit rate", percent_text(result.summary["l2_hit_rate"])}});
   page.begin_card("What limits it");
   page.add_paragraph(limit_sentence(result), Emphasis::kLead);
-  page.add_paragraph(mechanism_of(limiting_cause(result)));
+  if (!result.list) page.add_paragraph(mechanism_of(limiting_cause(result)));
   add_run_warnings(page, set);
   page.end_card();
+  if (result.list) add_step_tables(page, result);
   html::add_advice(page, advice);
   add_run_charts(page, set);
   add_figures_table(page, {&result, 1}, set);
@@ -96,7 +122,7 @@ void add_verdicts(Page& page, const RunSet& set) {
   for (const NamedRun& run : std::span(set.runs).subspan(1)) {
     page.add_paragraph(difference_sentences(baseline, run.result, run.name), Emphasis::kLead);
     const std::optional<Cause> cause = cause_of_difference(baseline, run.result);
-    if (!cause || std::ranges::count(explained, *cause) > 0) continue;
+    if (!cause || run.result.list || std::ranges::count(explained, *cause) > 0) continue;
     explained.push_back(*cause);
     page.add_paragraph(std::string(mechanism_of(*cause)) +
                        (cause == Cause::kAddressConflict ? html::lock_step_sentence(set) : ""));
@@ -125,6 +151,7 @@ void add_comparison(Page& page, std::span<const RecordedRun> runs, RunSet set) {
     set.runs.push_back({runs[index], runs[index].result, names.own[index], html::series_tone(index)});
   }
   add_verdicts(page, set);
+  add_grid(page, step_comparison_grid(results, names.own));
   page.add_paragraph(kChipPrimer, Emphasis::kAside);
   add_run_charts(page, set);
   add_compared_scenarios(page, results, set);

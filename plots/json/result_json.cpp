@@ -43,18 +43,47 @@ ResultJson core_object(const Result& result, const CoreCounters& core) {
   return object;
 }
 
+ResultJson summary_object(const Summary& summary) {
+  ResultJson object;
+  put_figures(object, summary.figures);
+  object["bound"] = summary.bound;
+  return object;
+}
+
+ResultJson error_pct(const std::optional<double>& share) {
+  return share ? ResultJson(expected_error_pct(*share)) : ResultJson();
+}
+
+void put_steps(ResultJson& object, const Result& result, const StepsResult& list) {
+  object["repeat"] = list.repeat;
+  object["simulated_launches"] = list.simulated_launches;
+  object["gaps_us"] = list.gaps.count;
+  const auto repeat = static_cast<double>(list.repeat);
+  for (const StepResult& step : list.steps) {
+    ResultJson& row = object["steps"].emplace_back();
+    row["name"] = step.name;
+    row["simulated"] = step.is_simulated;
+    row["summary"] = summary_object(step.summary);
+    row["expected_error_pct"] = error_pct(step.expected_error);
+    row["share_pct"] = 100 * ratio(step.duration() * repeat, result.duration());
+    row["floor_us"] = step.floor.count;
+    row["to_win_us"] = step.to_win().count;
+    if (step.measured) row["measured_us"] = step.measured->count;
+  }
+}
+
 ResultJson result_object(const Result& result) {
   ResultJson object;
   object["version"] = kResultVersion;
   object["name"] = result.scenario.name;
   object["scenario"] = ResultJson::parse(repaired_utf8(to_json_text(result.scenario)));
-  put_figures(object["summary"], result.summary.figures);
-  object["summary"]["bound"] = result.summary.bound;
-  object["expected_error_pct"] =
-      result.expected_error ? ResultJson(expected_error_pct(*result.expected_error)) : ResultJson();
+  object["summary"] = summary_object(result.summary);
+  object["expected_error_pct"] = error_pct(result.expected_error);
+  if (result.list) put_steps(object, result, *result.list);
   for (const Cause cause : kCauses) {
     object["critical_path"][std::string(name_of(cause)) + "_us"] = path_time(result, cause).count;
   }
+  if (result.list) object["critical_path"]["fixed_us"] = result.list->fixed.count;
   object[kStallsByTensorKey] = by_tensor_object(result, conflict_stall_by_tensor(result));
   object["cores"] = ResultJson::array();
   for (const CoreCounters& core : result.counters.cores) object["cores"].push_back(core_object(result, core));

@@ -9,6 +9,7 @@
 #include "plots/text/explanation.h"
 #include "plots/text/safe_text.h"
 #include "plots/text/scenario_text.h"
+#include "plots/text/step_rows.h"
 #include "plots/text/table.h"
 #include "plots/units_text.h"
 
@@ -40,14 +41,19 @@ std::string gains_section(std::span<const Result> results, const RunNames& names
   return table.text(kComparisonIndent);
 }
 
-std::string changes_section(std::span<const Result> results, const RunNames& names) {
+std::vector<std::string> column_titles(const RunNames& names) {
   constexpr std::size_t kRoomForNames = 64;
   std::size_t width = 0;
   for (const std::string& name : names.own) width += display_width(name);
+  std::vector<std::string> titles;
+  for (const std::string& name : names.own)
+    titles.push_back(width <= kRoomForNames ? name : fmt::format("#{}", titles.size() + 1));
+  return titles;
+}
+
+std::string changes_section(std::span<const Result> results, const RunNames& names) {
   std::vector<Table::Column> columns{{"What changed"}};
-  for (const std::string& name : names.own) {
-    columns.push_back({width <= kRoomForNames ? name : fmt::format("#{}", columns.size()), Align::kRight});
-  }
+  for (const std::string& title : column_titles(names)) columns.push_back({title, Align::kRight});
   Table table(columns);
   bool any = false;
   for (ComparisonRow& row : comparison_rows(results)) {
@@ -65,7 +71,8 @@ std::string comparison_text(std::span<const Result> results) {
   const RunNames names = run_names(results);
   std::string text =
       fmt::format("{}\n{}\n{}\n{}", names.shared.empty() ? "Comparison" : terminal_safe(names.shared),
-                  shared_facts_section(results), gains_section(results, names), changes_section(results, names));
+                  shared_facts_section(results), gains_section(results, names),
+                  terminal_grid(step_comparison_grid(results, column_titles(names))) + changes_section(results, names));
   for (std::size_t run = 1; run < results.size(); ++run) {
     text += '\n' + wrapped(difference_sentences(results.front(), results[run], terminal_safe(names.own[run])));
   }

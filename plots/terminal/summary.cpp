@@ -9,6 +9,7 @@
 #include "plots/text/explanation.h"
 #include "plots/text/safe_text.h"
 #include "plots/text/scenario_text.h"
+#include "plots/text/step_rows.h"
 #include "plots/text/table.h"
 #include "plots/text/verdict.h"
 #include "plots/units_text.h"
@@ -31,7 +32,8 @@ std::string facts_section(const Result& result) {
 }
 
 std::string duration_section(const Result& result) {
-  std::string line = fmt::format("Task duration: {} {}", to_text(result.duration()), expected_error_text(result));
+  std::string line = fmt::format("{}: {} {}", result.list ? "Total" : "Task duration", to_text(result.duration()),
+                                 expected_error_text(result));
   if (const auto& measured = result.scenario.measured) {
     const auto silicon = measured->figures.find("task_duration_us");
     if (silicon != measured->figures.end()) {
@@ -143,12 +145,26 @@ std::string critical_path_section(const Result& result) {
     table.add_row({std::string(name_of(cause)), to_text(time), percent_text(share), share_bar(share),
                    std::string(meaning_of(cause))});
   }
+  if (result.list && result.list->fixed > Microseconds{}) {
+    const double share = ratio(result.list->fixed, result.duration());
+    table.add_row({"fixed", to_text(result.list->fixed), percent_text(share), share_bar(share), "not simulated"});
+  }
   return table.text(kSummaryIndent);
+}
+
+std::string list_text(const Result& result, const std::vector<StepRow>& rows) {
+  std::string text = fmt::format("{}\n{}\n{}\n{}", terminal_safe(result.scenario.name), facts_section(result),
+                                 duration_section(result), terminal_grid(step_grid(result, rows)));
+  const StepsResult& list = result.list.value();
+  const std::string measured = measured_steps_sentence(list);
+  return text + wrapped(fmt::format("{}{}--step NAME shows one step in full.", measured.empty() ? "" : measured + " ",
+                                    list.repeat > 1 ? "A step's time is the mean of its repeats. " : ""));
 }
 
 }  // namespace
 
 std::string brief_text(const Result& result) {
+  if (result.list) return list_text(result, main_rows(*result.list));
   const Summary& summary = result.summary;
   const std::vector<Fact> facts = scenario_facts(result);
   Table about({{""}, {""}});
@@ -174,6 +190,10 @@ std::string brief_text(const Result& result) {
 }
 
 std::string summary_text(const Result& result) {
+  if (result.list) {
+    return fmt::format("{}\n{}\n{}\n{}", list_text(result, rows_in_order(*result.list)), pipes_section(result),
+                       traffic_section(result), critical_path_section(result));
+  }
   return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", terminal_safe(result.scenario.name), facts_section(result),
                      duration_section(result), pipes_section(result), traffic_section(result), rates_section(result),
                      critical_path_section(result));

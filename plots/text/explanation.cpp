@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "plots/figures.h"
+#include "plots/text/safe_text.h"
+#include "plots/text/step_rows.h"
 #include "plots/text/verdict.h"
 #include "plots/units_text.h"
 
@@ -120,8 +122,9 @@ std::string difference_sentences(const Result& baseline, const Result& other, st
   return (std::abs(gain) < noise ? fmt::format("{} ties with the baseline: it takes {}, and the model's noise is {}.",
                                                name, difference, percent_text(noise))
                                  : fmt::format("{} takes {} than the baseline.", name, difference)) +
-         path_change(baseline, other, *cause) + traffic_change(baseline, other) + doubtful_traits(baseline, other) +
-         doubtful_traits(other, baseline);
+         (baseline.list && other.list ? terminal_safe(step_change_sentence(*baseline.list, *other.list))
+                                      : path_change(baseline, other, *cause)) +
+         traffic_change(baseline, other) + doubtful_traits(baseline, other) + doubtful_traits(other, baseline);
 }
 
 }  // namespace cubesim

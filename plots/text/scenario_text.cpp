@@ -17,7 +17,9 @@ std::string chip_phrases(const Result& result) {
       phrases({{true, fmt::format("{} at {:g} GHz", scenario.chip.name, scenario.chip.clock.count)},
                {count(CoreKind::kAic) > 0, fmt::format("{} of {} AICs", count(CoreKind::kAic), scenario.chip.aics)},
                {count(CoreKind::kAiv) > 0, fmt::format("{} of {} AIVs", count(CoreKind::kAiv), scenario.chip.aivs)},
-               {scenario.l2.tensors.empty(), scenario.l2.warm ? "warm L2" : "cold L2"}});
+               {scenario.context.has_value(), "L2 as the steps before leave it"},
+               {!scenario.context && scenario.l2.tensors.empty(), scenario.l2.warm ? "warm L2" : "cold L2"}});
+  if (scenario.context) return text;
   for (const std::string& tensor : scenario.l2.tensors) text += ", " + tensor + " in L2";
   return text;
 }

@@ -10,6 +10,7 @@
 
 #include "plots/figures.h"
 #include "plots/text/explanation.h"
+#include "plots/text/step_rows.h"
 
 namespace cubesim {
 namespace {
@@ -169,7 +170,7 @@ std::optional<Pipe> mover_of(Cause cause) {
 
 Cause limiting_cause(const Result& result) {
   const Cause bound = bound_of(result);
-  if (!mover_of(bound)) return bound;
+  if (!mover_of(bound) || result.list) return bound;
   const Transfers transfers(result, bound);
   const std::optional<Wait> wait = transfers.largest();
   if (wait == Wait::kAddressConflict) return Cause::kAddressConflict;
@@ -180,8 +181,9 @@ Cause limiting_cause(const Result& result) {
 
 std::string limit_sentence(const Result& result) {
   const Cause bound = bound_of(result);
-  std::string text = resource_sentence(result, bound) + layout_sentences(result, bound);
-  if (is_bound_inside_the_cores(result, bound)) text += idleness_sentences(result, bound);
+  std::string text =
+      result.list ? steps_sentences(result) : resource_sentence(result, bound) + layout_sentences(result, bound);
+  if (!result.list && is_bound_inside_the_cores(result, bound)) text += idleness_sentences(result, bound);
   const std::optional<Measured>& measured = result.scenario.measured;
   if (!measured || !measured->figures.contains("task_duration_us")) return text;
   const std::string doubt = measurement_doubt({measured->figures.at("task_duration_us")}, result.duration());

@@ -52,6 +52,7 @@ class TraceWriter {
     out_ << R"({"displayTimeUnit":"ns","profilingType":"op","schemaVersion":1,"otherData":{"notice":)"
          << json_string(trace_notice(run_).value_or("")) << R"(},"traceEvents":[)";
     add_lanes();
+    if (run_.result.list) add_steps(*run_.result.list);
     const EventLog& events = run_.timeline.events;
     std::int64_t written = 0;
     const auto add_and_count = [&](const auto& event) {
@@ -114,6 +115,19 @@ class TraceWriter {
     }
   }
 
+  void add_steps(const StepsResult& list) {
+    constexpr std::string_view kLane = R"("pid":"steps","tid":"steps")";
+    add_sort_index("process", kLane, 0);
+    for (const LaunchSpan& launch : list.launches) {
+      const StepResult& step = list.steps[launch.step];
+      const std::int64_t start = placement_.nanoseconds(launch.start);
+      add_event("X", R"("name":)", quoted(step.name), ",", kLane, R"(,"ts":)", Time{start}, R"(,"dur":)",
+                Time{placement_.nanoseconds(launch.end) - start},
+                std::string_view(step.is_simulated ? "" : R"(,"cname":"grey")"), R"(,"args":{"detail":)",
+                quoted(step.is_simulated ? step.kind : "not simulated"), R"(,"repeat":)", launch.repeat + 1, "}");
+    }
+  }
+
   template <typename... Parts>
   void add_span(const std::string& name, const Slice& slice, NanosecondSpan span, const Parts&... more) {
     add_event("X", R"("name":)", quoted(name), ",", lane_fields_[slice.core][slice.pipe], R"(,"ts":)", Time{span.start},
@@ -122,7 +136,7 @@ class TraceWriter {
 
   void add(const Slice& slice) {
     const NanosecondSpan span = placement_.place(slice);
-    const InstructionText text = describe_instruction(slice.instruction, run_.result.tensors);
+    const InstructionText text = describe_instruction(slice.instruction, run_.result.tensors_at(slice.start));
     const bool waits = main_activity(slice.instruction, slice.pipe) != Activity::kBusy;
     add_span(text.name, slice, span, std::string_view(waits ? R"(,"cname":"grey")" : ""), R"(,"args":{"detail":)",
              quoted(text.detail), slice.line > 0 ? fmt::format(R"(,"code":"line {}")", slice.line) : "", "}");
@@ -177,13 +191,7 @@ class TraceWriter {
   std::int64_t arrows_ = 0;
 };
 
-}  // namespace
-
-void write_chrome_trace(std::ostream& out, const RecordedRun& run, const std::function<void(double)>& progress) {
-  TraceWriter(out, run).write(progress);
-}
-
-std::optional<std::string> trace_notice(const RecordedRun& run) {
+std::optional<std::string> scope_notice(const RecordedRun& run) {
   const Timeline& timeline = run.timeline;
   const std::int64_t kept = timeline.events.size();
   if (kept == timeline.events_in_run) return std::nullopt;
@@ -200,6 +208,22 @@ std::optional<std::string> trace_notice(const RecordedRun& run) {
         timeline.scope.event_limit);
   }
   return notice + '.';
+}
+
+}  // namespace
+
+void write_chrome_trace(std::ostream& out, const RecordedRun& run, const std::function<void(double)>& progress) {
+  TraceWriter(out, run).write(progress);
+}
+
+std::optional<std::string> trace_notice(const RecordedRun& run) {
+  std::optional<std::string> notice = scope_notice(run);
+  const Result& result = run.result;
+  if (!result.list || !result.list->observed_until) return notice;
+  return fmt::format(
+      "from {:.2f} us on, where steps begin to repeat earlier ones, the trace has only the lane of steps. "
+      "--step NAME traces any of them.{}",
+      (result.observed_time() / result.scenario.chip.clock).count, notice ? " Besides, " + *notice : "");
 }
 
 }  // namespace cubesim

@@ -65,7 +65,7 @@ RecordedRun record(const Plan& planned, const TimelineScope& scope, RunOptions o
   Result result = simulate(planned, options);
   check_scope_window(scope, result.duration());
 
-  Overview binned = std::move(overview).finish(result.counters.task_duration);
+  Overview binned = std::move(overview).finish(result.observed_time());
   const Chip& chip = planned.scenario.chip;
   const double cycles = binned.bin_width.count;
   level_traffic(binned.traffic, {&TrafficBin::hbm_read, &TrafficBin::hbm_written}, chip.hbm_sustained.count * cycles);

@@ -41,6 +41,19 @@ Settings joined(Settings first, const Settings& more) {
   return first;
 }
 
+// Each change costs a run of the whole list, so only the steps with the most to win get theirs tried.
+void keep_those_of_the_main_steps(std::vector<Change>& changes, const StepsResult& list) {
+  constexpr std::size_t kStepsAdvised = 3;
+  std::vector<const StepResult*> steps;
+  for (const StepResult& step : list.steps) steps.push_back(&step);
+  std::ranges::stable_sort(steps, std::greater<>(), &StepResult::to_win);
+  steps.resize(std::min(steps.size(), kStepsAdvised));
+  std::erase_if(changes, [&](const Change& change) {
+    return std::ranges::none_of(steps,
+                                [&](const StepResult* step) { return change.meaning.starts_with(step->name + ": "); });
+  });
+}
+
 class Advisor {
  public:
   Advisor(const ScenarioDocument& document, const Result& baseline, const PoolOptions& options)
@@ -100,12 +113,13 @@ class Advisor {
   std::vector<Change> distinct_changes(std::vector<InapplicableToggle>& refused) {
     const Scenario& scenario = baseline_.scenario;
     std::vector<Change> offered = scenario.workload->changes_worth_trying(scenario.chip);
+    if (baseline_.list) keep_those_of_the_main_steps(offered, *baseline_.list);
     offered.push_back({"Use the vendor's library", scenario.workload->library_settings()});
     std::vector<Change> changes;
     for (Change& change : offered) {
       // A key that the scenario does not give is left to be chosen already.
       std::erase_if(change.settings, [&](const std::string& setting) {
-        return setting.ends_with("=null") && !scenario.source.keys.contains(key_of_setting(setting));
+        return setting.ends_with("=null") && !baseline_.list && !scenario.source.keys.contains(key_of_setting(setting));
       });
       try {
         if (is_new(change.settings)) changes.push_back(change);

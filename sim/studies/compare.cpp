@@ -9,6 +9,7 @@
 #include "models/input/value_list.h"
 #include "models/scenario/keys.h"
 #include "models/scenario/spellings.h"
+#include "models/scenario/steps/steps.h"
 #include "models/scenario/writer.h"
 #include "sim/studies/tuning/changes.h"
 
@@ -106,7 +107,7 @@ std::vector<Scenario> toggle_variants(const ScenarioDocument& document, const st
   for (const ToggledDocument& variant : variants) {
     Scenario& scenario = scenarios.emplace_back(variant.document.scenario());
     // What silicon took belongs to the kernel that was measured.
-    if (!written || to_yaml(scenario) != to_yaml(*written)) scenario.measured.reset();
+    if (!written || to_yaml(scenario) != to_yaml(*written)) forget_measurements(scenario);
     if (!variant.settings.empty()) scenario.name += " (" + repaired_utf8(variant.settings) + ")";
   }
   return scenarios;
@@ -116,7 +117,7 @@ std::optional<Scenario> library_variant(const ScenarioDocument& document) {
   const std::vector<std::string> settings = document.scenario().workload->library_settings();
   if (settings.empty()) return std::nullopt;
   Scenario scenario = with_settings(document, settings, "--library").scenario();
-  scenario.measured.reset();
+  forget_measurements(scenario);
   scenario.name += " (library)";
   return scenario;
 }

@@ -39,6 +39,11 @@ Bytes least_l2_traffic(const Result& result, const Demand& demand) {
 }  // namespace
 
 PeakTime peak_time(const Result& result) {
+  if (result.list) {
+    Microseconds floors;
+    for (const StepResult& step : result.list->steps) floors += step.floor;
+    return {floors * static_cast<double>(result.list->repeat) + result.list->gaps, "chip"};
+  }
   const Chip& chip = result.scenario.chip;
   const Demand demand = result.scenario.workload->demand(chip);
   return std::ranges::max(

@@ -9,7 +9,7 @@ namespace cubesim {
 
 struct PeakTime {
   Microseconds time;
-  std::string limit;  // "cube", "HBM" or "L2".
+  std::string limit;  // "cube", "HBM" or "L2"; "chip" for a list, whose steps each have their own.
 };
 
 PeakTime peak_time(const Result& result);

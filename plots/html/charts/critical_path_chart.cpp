@@ -75,11 +75,16 @@ Chart critical_path_chart(const RunSet& set) {
       plot.rows.back().note = to_text(run.result.duration());
     }
   }
+  const bool has_fixed = std::ranges::any_of(
+      set.runs, [](const NamedRun& run) { return run.result.list && run.result.list->fixed > Microseconds{}; });
   return {"critical-path",
           "Where the time goes",
           "The critical path is the chain of steps, each waiting for the one before, that ends last. Its parts add up "
           "to the whole time, so only shortening one of them makes the kernel faster.",
-          {{"", plot}}};
+          {{"", plot}},
+          "",
+          0,
+          has_fixed ? "The steps that are not simulated are left out." : ""};
 }
 
 }  // namespace cubesim::html

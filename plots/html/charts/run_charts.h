@@ -6,6 +6,7 @@
 
 namespace cubesim::html {
 
+Chart steps_chart(const RunSet& set);
 Chart critical_path_chart(const RunSet& set);
 Chart utilisation_chart(const RunSet& set);  // Of a single run.
 Chart conflicts_chart(const RunSet& set);

@@ -23,7 +23,8 @@ std::size_t RunSet::stride(std::size_t items, std::size_t room) const {
 
 Chart RunSet::on_time_axis(Chart chart) const {
   chart.time_axis = time_axis;
-  for (const NamedRun& run : runs) chart.duration = std::max(chart.duration, run.result.duration().count);
+  for (const NamedRun& run : runs)
+    chart.duration = std::max(chart.duration, run.microseconds(run.result.observed_time()));
   return chart;
 }
 

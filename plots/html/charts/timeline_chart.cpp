@@ -36,7 +36,7 @@ std::string activity_levels(const LaneOverview& lane, Activity activity, Cycles 
 // Where the exact part ends: with the recording, or earlier if that was made for a trace and is too much for a page.
 Cycles end_of_exact_part(const RunSet& set, const NamedRun& run) {
   const Timeline& timeline = run.recorded.timeline;
-  Cycles end = timeline.cut_at.value_or(run.result.counters.task_duration);
+  Cycles end = timeline.cut_at.value_or(run.result.observed_time());
   if (timeline.scope.to) end = std::min(end, *timeline.scope.to * run.result.scenario.chip.clock);
   const TimeScan starts = [&](const auto& visit) {
     timeline.events.for_each_slice([&](const Slice& slice) {
@@ -57,7 +57,10 @@ class TimelinePanelBuilder {
   TimelinePanel build() && {
     const Timeline& timeline = run_.recorded.timeline;
     panel_.title = set_.panel_title(run_);
-    panel_.duration = run_.result.duration().count;
+    panel_.duration = run_.microseconds(run_.result.observed_time());
+    if (run_.result.observed_time() < run_.result.counters.task_duration)
+      panel_.title += ", shown until its steps begin to repeat";
+    if (run_.result.list) add_steps(*run_.result.list);
     panel_.exact_from = timeline.scope.from.count;
     panel_.exact_to = run_.microseconds(exact_end_);
     const std::vector<CoreCounters>& cores = run_.result.counters.cores;
@@ -69,6 +72,21 @@ class TimelinePanelBuilder {
   }
 
  private:
+  void add_steps(const StepsResult& list) {
+    constexpr int kEveryGroup = -1;
+    TimelineLane& lane = panel_.lanes.emplace_back(TimelineLane{.core = "Steps", .group = kEveryGroup, .exact = true});
+    std::int64_t lane_end = 0;
+    for (const LaunchSpan& launch : list.launches) {
+      if (launch.start >= run_.result.observed_time()) break;
+      const StepResult& step = list.steps[launch.step];
+      const std::int64_t start = run_.nanoseconds(launch.start);
+      const std::int64_t end = run_.nanoseconds(launch.end);
+      lane.segments.insert(lane.segments.end(), {start - lane_end, end - start, std::ssize(panel_.labels)});
+      panel_.labels.push_back({step.name, step.is_simulated ? step.kind : "not simulated"});
+      lane_end = end;
+    }
+  }
+
   // Each AIC is followed by its own AIVs.
   void add_lanes() {
     const Overview& overview = run_.recorded.overview;
@@ -96,7 +114,7 @@ class TimelinePanelBuilder {
   }
 
   std::int64_t label_index(const Slice& slice, Activity activity) {
-    InstructionText text = describe_instruction(slice.instruction, run_.result.tensors);
+    InstructionText text = describe_instruction(slice.instruction, run_.result.tensors_at(slice.start));
     if (slice.line > 0) text.detail += (text.detail.empty() ? "line " : ", line ") + std::to_string(slice.line);
     const auto [entry, is_new] =
         label_indices_.try_emplace({text.name, text.detail, activity}, std::ssize(panel_.labels));

@@ -34,7 +34,7 @@ export function segmentsOf(panel, lane) {
 export function isCoreChosen(panel, lane, choices) {
   const names = ["all", String(lane.group)];
   if (lane.exact) names.push("those kept");
-  if (lane.group === panel.lanes[0].group) names.push("first and slowest");
+  if (lane.group === panel.lanes.find((each) => each.group >= 0)?.group) names.push("first and slowest");
   if (lane.group === panel.slowest_group) names.push("first and slowest", "slowest");
   return names.includes(choices.Cores);
 }
@@ -44,7 +44,9 @@ export function isCoreChosen(panel, lane, choices) {
  * @param {Record<string, string>} choices
  */
 export function chosenLanes(panel, choices) {
-  return panel.lanes.filter((lane) => isCoreChosen(panel, lane, choices) && ["all", lane.pipe].includes(choices.Pipes));
+  return panel.lanes.filter(
+    (lane) => lane.group < 0 || (isCoreChosen(panel, lane, choices) && ["all", lane.pipe].includes(choices.Pipes)),
+  );
 }
 
 /**
@@ -53,6 +55,7 @@ export function chosenLanes(panel, choices) {
  * @param {TimelineLane} lane
  */
 export function exactStretch(panel, lane) {
+  if (lane.group < 0) return { from: 0, to: panel.duration };
   return lane.exact ? { from: panel.exact_from, to: Math.max(panel.exact_from, panel.exact_to) } : { from: 0, to: 0 };
 }
 

@@ -13,7 +13,7 @@ import { TIME_LEFT, addFinishLine, addTimeAxis, timeScale } from "./time_axis.js
  * @returns {Menu[]}
  */
 export function timelineMenus(plot) {
-  const lanes = plot.panels.flatMap((panel) => panel.lanes);
+  const lanes = plot.panels.flatMap((panel) => panel.lanes).filter((lane) => lane.group >= 0);
   const groups = [...new Set(lanes.map((lane) => lane.group))].sort((a, b) => a - b);
   const kept = lanes.every((lane) => lane.exact) ? [] : ["those kept"];
   const cores = ["all", ...kept, "first and slowest", "slowest", ...groups.map(String)];

@@ -24,7 +24,7 @@ std::string program_stamp() {
 }  // namespace
 
 std::string point_fingerprint(const Scenario& scenario) {
-  std::string text = program_stamp() + to_yaml(scenario);
+  std::string text = program_stamp() + to_yaml(scenario) + (scenario.context ? scenario.name : "");
   for (const Parameter& parameter : scenario.chip.all_parameters()) text += fmt::format(" {}", parameter.value);
   return fmt::format("{:016x}", std::hash<std::string>{}(text));
 }

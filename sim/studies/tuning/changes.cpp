@@ -32,6 +32,12 @@ Scenario without_remarks(const Scenario& scenario) {
   return {.name = "kernel", .chip = scenario.chip, .l2 = scenario.l2, .workload = scenario.workload};
 }
 
+Scenario in_context_of(const Scenario& other, const ScenarioDocument& document) {
+  Scenario scenario = document.scenario();
+  scenario.context = other.context;
+  return scenario;
+}
+
 std::vector<KeyValue> values_of(const Scenario& scenario) {
   std::vector<KeyValue> values;
   add_values(scenario_node(without_remarks(scenario)), "", 0, values);
@@ -79,7 +85,7 @@ std::optional<Scenario> as_the_library_runs_it(const Scenario& resolved) {
   if (settings.empty()) return std::nullopt;
   try {
     const ScenarioDocument document = parse_document(to_yaml(without_remarks(resolved)), "tune");
-    Scenario library = with_settings(document, settings, "tune").scenario();
+    Scenario library = in_context_of(resolved, with_settings(document, settings, "tune"));
     if (differences(values_of(resolved), values_of(plan(library).scenario)).empty()) return std::nullopt;
     return library;
   } catch (const InputError&) {  // The library does not take this product.
@@ -99,7 +105,7 @@ std::vector<KernelChange> changes_between(const Scenario& from, const Scenario& 
     // Keys that the table does not have are the user's own, and each is a step.
     if (key + 1 != keys.end() && key[1].stage == key->stage && find_key(key->path) != nullptr) continue;
     try {
-      Scenario scenario = plan(document.scenario()).scenario;
+      Scenario scenario = plan(in_context_of(from, document)).scenario;
       changes.push_back({std::exchange(description, ""), std::move(scenario)});
     } catch (const InputError&) {  // The next step takes this one in.
     } catch (const KernelFault&) {

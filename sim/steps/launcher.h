@@ -1,0 +1,57 @@
+// Launches steps on one device, and simulates a launch only once for each way in which it finds L2.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "models/scenario/steps/sequence.h"
+#include "sim/machine/machine.h"
+
+namespace cubesim {
+
+// L2 evicts its oldest lines first, so what it holds is what the last launches brought in: the window. Two launches of
+// one kernel whose windows have the same kernels, sharing tensors in the same way, take the same time.
+class Launcher {
+ public:
+  struct Outcome {
+    std::shared_ptr<const RunCounters> counters;
+    bool is_reused = false;
+  };
+  using State = std::vector<std::int64_t>;
+
+  // Both must outlive it.
+  Launcher(const Sequence& sequence, const Chip& chip);
+
+  // The options are not used for a launch that is reused.
+  Outcome launch(std::size_t step, std::int64_t repeat, bool may_reuse, const RunOptions& options = {});
+
+  // Equal for two moments at which L2 is alike. Empty until L2 has been filled.
+  [[nodiscard]] State state() const;
+
+ private:
+  struct Past {
+    std::size_t step = 0;
+    std::int64_t repeat = 0;
+    Bytes intake;  // What it brought into L2.
+  };
+
+  [[nodiscard]] State state_with(const std::optional<Past>& next) const;
+  RunCounters simulate(const Past& launch, const RunOptions& options);
+  void catch_up();
+  void remember(const Past& launch);
+
+  const Sequence& sequence_;
+  const Chip& chip_;
+
+  std::optional<Device> device_;
+  std::map<Address, TensorId> placed_;
+  std::deque<Past> window_;
+  Bytes window_intake_;
+  std::size_t unseen_ = 0;  // The last launches, which were reused, so that the device has not run them.
+  std::map<State, std::shared_ptr<const RunCounters>> known_;
+};
+
+}  // namespace cubesim
