@@ -9,6 +9,7 @@ namespace cubesim {
 std::span<const Family* const> families() {
   static const std::array kFamilies{
       &family_of<MatmulOperator>(),
+      &family_of<VectorOperator>(),
       &family_of<CopyOperator>(),
       &family_of<KernelOperator>(),
   };

@@ -80,6 +80,11 @@ Binding dtype_value(DType& value) {
                              {kDTypeSynonyms.begin(), kDTypeSynonyms.end()});
 }
 
+Binding dtype_value(std::optional<DType>& value) {
+  return choice_value<DType>(value, {kDTypeNames.begin(), kDTypeNames.end()},
+                             {kDTypeSynonyms.begin(), kDTypeSynonyms.end()});
+}
+
 Binding l2_bypass_value(bool& value) { return choice_value<bool>(value, {"normal", "bypass"}); }
 
 Binding sizes_value(const Names& axes, const std::vector<std::int64_t*>& sizes) {
