@@ -118,7 +118,12 @@ std::int64_t choose_tile(AxisStage& stage, const Request& request) {
   };
   const std::int64_t tile = fitting_tile(request, usual, ub_for);
   ub_for(tile);
-  return tile;
+  // What a tile really holds is the plainer figure, where it gives the same cut.
+  AxisStage same = stage;
+  const std::int64_t held = stage.count * stage.piece * stage.band;
+  same.set_tile(held, request.chip.aivs);
+  return !request.spec.tile && same.count == stage.count && same.piece == stage.piece && same.band == stage.band ? held
+                                                                                                                 : tile;
 }
 
 void add_tensors(const VectorSpec& spec, AxisStage& stage, Kernel& kernel) {
