@@ -18,6 +18,8 @@ std::span<const Command> commands() {
 
       import_command(),
 
+      layer_command(),
+
       expand_command(),
 
       chips_command(),

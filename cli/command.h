@@ -38,6 +38,7 @@ Command tune_command();
 Command validate_command();
 Command calibrate_command();
 Command import_command();
+Command layer_command();
 Command expand_command();
 Command chips_command();
 

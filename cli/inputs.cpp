@@ -10,6 +10,8 @@
 #include "models/input/spelling.h"
 #include "models/input/text.h"
 #include "models/input/value_list.h"
+#include "models/input/yaml_parser.h"
+#include "models/scenario/chip_reader.h"
 
 namespace cubesim {
 namespace {
@@ -87,6 +89,12 @@ const ScenarioDocument& Inputs::only_document() const {
   throw InputError({display_name(files.front())}, "",
                    fmt::format("this holds {} scenarios, and the command takes one", documents.size()),
                    "Pick one by its name, as in --only " + in_quotes(documents.front().name()));
+}
+
+Platform named_chip(const Arguments& arguments) {
+  Field::Places places;
+  const Node value = parse_yaml_value(arguments.value("chip").value(), "--chip");
+  return read_chip(Field(value, "chip", places));
 }
 
 Inputs read_inputs(const Arguments& arguments) {

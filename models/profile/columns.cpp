@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 #include <map>
 
 #include "models/input/numbers.h"
@@ -40,7 +42,12 @@ std::optional<Column> column_titled(std::string_view title) {
                                                                   {"scalartimeus", Column::kScalarTime},
                                                                   {"mte1timeus", Column::kMte1Time},
                                                                   {"mte2timeus", Column::kMte2Time},
-                                                                  {"fixpipetimeus", Column::kFixpipeTime}};
+                                                                  {"fixpipetimeus", Column::kFixpipeTime},
+                                                                  {"starttimeus", Column::kStart},
+                                                                  {"taskstarttimeus", Column::kStart},
+                                                                  {"streamid", Column::kStream},
+                                                                  {"tasktype", Column::kCoreKind},
+                                                                  {"acceleratorcore", Column::kCoreKind}};
   const std::string key = letters_and_digits(title);
   auto entry = kTitles.find(key);
   // Chips without separate AICs and AIVs leave out the prefix.
@@ -93,6 +100,14 @@ std::optional<double> Columns::number(Cells row, Column column) const {
   if (cell.empty()) return std::nullopt;
   const std::optional<double> value = parse_number(with_decimal_point(std::string(cell), delimiter_));
   return value && *value >= 0 && *value < kLargest ? value : std::nullopt;
+}
+
+std::optional<long double> Columns::start(Cells row) const {
+  const std::string_view cell = text(row, Column::kStart);
+  long double time = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), time, std::chars_format::fixed);
+  return error == std::errc{} && end == cell.data() + cell.size() && std::isfinite(time) ? std::optional(time)
+                                                                                         : std::nullopt;
 }
 
 bool is_single_kernel_header(Cells header) {

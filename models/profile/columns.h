@@ -29,8 +29,11 @@ enum class Column : std::uint8_t {
   kMte1Time,
   kMte2Time,
   kFixpipeTime,
+  kStart,
+  kStream,
+  kCoreKind,
 };
-inline constexpr std::size_t kColumnCount = 18;
+inline constexpr std::size_t kColumnCount = 21;
 
 class Columns {
  public:
@@ -45,6 +48,9 @@ class Columns {
   [[nodiscard]] std::string_view text(Cells row, Column column) const;  // Empty for N/A.
   // Takes a spreadsheet's decimal commas and digit groups. Throws UnusableRow where they are ambiguous.
   [[nodiscard]] std::optional<double> number(Cells row, Column column) const;
+
+  // In microseconds, with more digits than a double has. Empty if a spreadsheet has rounded or regrouped them.
+  [[nodiscard]] std::optional<long double> start(Cells row) const;
 
  private:
   EnumArray<Column, std::optional<std::size_t>, kColumnCount> positions_{};

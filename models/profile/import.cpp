@@ -43,7 +43,7 @@ std::vector<std::string> doubts_about_chip(const Profile& profile, const Chip& c
                     profile.clock->count, chip.name, chip.clock.count));
   }
   std::int64_t blocks = 0;
-  for (const ProfiledOperator& found : profile.operators) blocks = std::max(blocks, found.blocks);
+  for (const ProfiledOperator& found : profile.operators) blocks = std::max(blocks, found.is_matmul ? found.blocks : 0);
   if (blocks > chip.aics) {
     doubts.push_back(fmt::format("A launch ran as {} blocks, but {} has {} AICs. Is it the right chip?", blocks,
                                  chip.name, chip.aics));
@@ -54,7 +54,7 @@ std::vector<std::string> doubts_about_chip(const Profile& profile, const Chip& c
 }  // namespace
 
 Import import_scenarios(const Profile& profile, const Platform& chip, Confidence confidence) {
-  Import imported{.skipped = profile.skipped, .warnings = doubts_about_chip(profile, chip)};
+  Import imported{.skipped = profile.skipped, .others = profile.others, .warnings = doubts_about_chip(profile, chip)};
   std::ranges::copy(chip.warnings, std::back_inserter(imported.warnings));
   const auto garbled = std::ranges::find_if(
       profile.operators, [](const ProfiledOperator& found) { return found.name.find("\uFFFD") != std::string::npos; });
@@ -65,18 +65,27 @@ Import import_scenarios(const Profile& profile, const Platform& chip, Confidence
     try {
       plan(scenario);
     } catch (const InputError& error) {
-      imported.skipped.push_back({scenario.name + ": " + error.reason(), found.first_row, found.launches});
+      imported.skipped.push_back(
+          {scenario.name + ": " + error.reason(), found.first_row, found.launches, found.is_matmul});
+      OtherLaunches& other =
+          imported.others.try_emplace(found.type, OtherLaunches{.reason = error.reason()}).first->second;
+      other.launches += found.launches;
+      other.time += found.total_time;
       continue;
     }
     if (const int use = ++uses[scenario.name]; use > 1) scenario.name += fmt::format("-{}", use);
-    imported.operators.push_back(
-        {std::move(scenario), found.launches, {found.medians.at("task_duration_us")}, found.total_time});
+    imported.operators.push_back({std::move(scenario),
+                                  found.launches,
+                                  {found.medians.at("task_duration_us")},
+                                  found.total_time,
+                                  static_cast<std::size_t>(&found - profile.operators.data()),
+                                  found.is_matmul});
   }
   if (!imported.operators.empty()) return imported;
-  throw InputError({imported.skipped.back().first_row.file}, "",
-                   fmt::format("none of its {} can run on {}, such as {}", importable_nouns("s"), chip.name,
-                               skipped_text(imported.skipped.back())),
-                   "Check --chip");
+  throw InputError(
+      {imported.skipped.back().first_row.file}, "",
+      fmt::format("none of its operators can run on {}, such as {}", chip.name, skipped_text(imported.skipped.back())),
+      "Check --chip");
 }
 
 }  // namespace cubesim

@@ -11,11 +11,14 @@ struct ImportedOperator {
   std::int64_t launches = 0;
   Microseconds measured;    // The median of its launches.
   Microseconds total_time;  // Their sum.
+  std::size_t index = 0;    // In Profile::operators.
+  bool is_matmul = false;
 };
 
 struct Import {
   std::vector<ImportedOperator> operators;  // Each can be planned, and has a name of its own.
   std::vector<SkippedRows> skipped;         // With those that the chip cannot run.
+  OtherTypes others;                        // Likewise.
   std::vector<std::string> warnings;
 };
 

@@ -15,12 +15,17 @@ namespace profile {
 namespace {
 
 constexpr std::size_t kMostOperators = 20'000;
-constexpr std::size_t kMostReasons = 20;
+constexpr std::ptrdiff_t kMostReasons = 20;
+constexpr std::size_t kMostOtherTypes = 1000;
+constexpr std::size_t kMostTasks = 100'000;
 constexpr std::string_view kWhichFile =
     "Give op_summary*.csv from msprof, or kernel_details.csv from the PyTorch profiler";
 constexpr std::string_view kWithShapes =
     "Profile again with shapes, by msprof --task-time=l1 or the PyTorch profiler's Level1, and give that run's "
     "op_summary*.csv or kernel_details.csv";
+
+constexpr std::string_view kFromItsSource =
+    "Simulate such a kernel from its Ascend C file, with a `source` scenario or cubesim run FILE.asc --chip NAME";
 
 constexpr std::array<std::pair<Column, std::string_view>, 7> kTimeColumns{
     {{Column::kDuration, "task_duration_us"},
@@ -55,36 +60,36 @@ const Importer* importer_of(std::string_view type) {
   return nullptr;
 }
 
-ProfiledLaunch launch_in(const Columns& columns, Cells row) {
-  const auto text = [&](Column column) { return columns.text(row, column); };
-  return {lower_case(text(Column::kType)),
-          {text(Column::kInputShapes), text(Column::kInputTypes), text(Column::kInputFormats)},
-          {text(Column::kOutputShapes), text(Column::kOutputTypes), text(Column::kOutputFormats)},
-          lower_case(text(Column::kHf32)) == "yes",
-          static_cast<std::int64_t>(columns.number(row, Column::kBlocks).value_or(0))};
-}
+bool imports_matmuls(const Importer& importer) { return importer.noun.find("Matmul") != std::string_view::npos; }
 
 class Tally {
  public:
-  Tally(std::string file_name, char delimiter, const Chip& chip)
-      : file_(std::move(file_name)), delimiter_(delimiter), chip_(chip) {}
+  Tally(std::string file_name, char delimiter, const Chip& chip, const ProfileOptions& options)
+      : file_(std::move(file_name)), delimiter_(delimiter), chip_(chip), options_(options) {}
 
   void take(Cells row, int line) {
     if (!columns_) {
       if (const Columns columns(row, delimiter_); columns.lists_launches()) columns_ = columns;
       return;
     }
-    const std::string_view type = columns_->text(row, Column::kType);
-    const std::string_view label = type.empty() ? last_word(columns_->text(row, Column::kName)) : type;
-    const bool is_claimed = importer_of(label) != nullptr;
+    if (line < options_.first_line || line > options_.last_line) return;
+    const std::string_view type = type_of(*columns_, row);
+    OtherLaunches other{kind_of_row(*columns_, row)};
+    const Importer* importer = other.kind == OtherLaunches::Kind::kOperator ? importer_of(type) : nullptr;
+    std::optional<double> duration;
+    std::optional<std::size_t> recognised;
     try {
-      const std::optional<double> duration = columns_->number(row, Column::kDuration);
-      profile_.total_time += {duration.value_or(0)};
-      if (!is_claimed) profile_.other_rows += duration ? 1 : 0;
-      if (is_claimed) add_launch(*columns_, row, line, duration.value_or(0));
+      duration = columns_->number(row, Column::kDuration);
+      if (importer != nullptr) recognised = add_launch(*columns_, row, line, duration.value_or(0));
     } catch (const UnusableRow& problem) {
-      if (is_claimed) skip(fmt::format("{}: {}", in_quotes(label), problem.what()), line);
+      other.reason = problem.what();
+      if (importer != nullptr)
+        skip(fmt::format("{}: {}", in_quotes(type), other.reason), line, imports_matmuls(*importer));
     }
+    if (!duration) return;
+    profile_.total_time += {*duration};
+    if (!recognised) add_other(repaired_utf8(type), std::move(other), {*duration});
+    if (options_.keeps_tasks) add_task(*columns_, row, line, {*duration}, recognised);
   }
 
   Profile finish() {
@@ -100,11 +105,38 @@ class Tally {
   }
 
  private:
-  // A name such as aclnnMatmul_TransData_TransData ends in what was launched.
-  static std::string_view last_word(std::string_view name) { return name.substr(name.rfind('_') + 1); }
+  // A profile that was taken without shapes has no types either.
+  static OtherLaunches::Kind kind_of_row(const Columns& columns, Cells row) {
+    using enum OtherLaunches::Kind;
+    if (is_communication(columns, row)) return kCommunication;
+    const auto lacks = [&](Column column) { return columns.has(column) && columns.text(row, column).empty(); };
+    const bool is_direct = lacks(Column::kInputShapes) && columns.text(row, Column::kInputTypes).empty() &&
+                           columns.text(row, Column::kOutputTypes).empty() && !columns.text(row, Column::kType).empty();
+    return is_direct ? kWithoutShapes : kOperator;
+  }
 
-  void add_launch(const Columns& columns, Cells row, int line, double duration) {
-    if (columns.text(row, Column::kInputShapes).empty() || columns.text(row, Column::kType).empty()) {
+  void add_other(std::string type, OtherLaunches first, Microseconds time) {
+    if (profile_.others.size() >= kMostOtherTypes && !profile_.others.contains(type)) type = "other types";
+    OtherLaunches& all = profile_.others.try_emplace(std::move(type), std::move(first)).first->second;
+    ++all.launches;
+    all.time += time;
+  }
+
+  void add_task(const Columns& columns, Cells row, int line, Microseconds time, std::optional<std::size_t> recognised) {
+    if (profile_.tasks.size() == kMostTasks) {
+      throw InputError({file_, line}, "", fmt::format("a list of steps holds at most {} launches", kMostTasks),
+                       "Choose one pass of the model with --lines FROM..TO");
+    }
+    try {
+      profile_.tasks.push_back(task_in(columns, row, line, time));
+    } catch (const UnusableRow&) {  // An ambiguous number.
+      profile_.tasks.push_back({repaired_utf8(type_of(columns, row)), line, time});
+    }
+    profile_.tasks.back().recognised = recognised;
+  }
+
+  std::size_t add_launch(const Columns& columns, Cells row, int line, double duration) {
+    if (!columns.has(Column::kInputShapes) || columns.text(row, Column::kType).empty()) {
       ++rows_without_shapes_;
       throw UnusableRow("its shapes were not recorded");
     }
@@ -117,6 +149,7 @@ class Tally {
       add_times(columns, row, duration, index);
     } catch (const UnusableRow&) {  // The launch counts, without the figures that are ambiguous.
     }
+    return index;
   }
 
   std::size_t index_of(const Columns& columns, Cells row, int line, double duration) {
@@ -129,6 +162,7 @@ class Tally {
                            {file_, line},
                            importer_of(launch.type)->recognise(launch, chip_),
                            launch.blocks};
+    found.is_matmul = imports_matmuls(*importer_of(launch.type));
     if (duration <= 0) throw UnusableRow("it has no duration");
     if (indices_.size() == kMostOperators)
       throw UnusableRow(fmt::format("only {} distinct operators are kept", kMostOperators));
@@ -152,23 +186,32 @@ class Tally {
     if (blocks >= 1 && cycles > 0 && core_time >= 1) clock_.push_back(cycles / blocks / core_time / 1e3);
   }
 
-  void skip(std::string reason, int line) {
+  void skip(std::string reason, int line, bool is_matmul) {
     std::vector<SkippedRows>& skipped = profile_.skipped;
     const auto find = [&] {
-      return std::find_if(skipped.begin(), skipped.end(),
-                          [&](const SkippedRows& rows) { return rows.reason == reason; });
+      return std::ranges::find_if(
+          skipped, [&](const SkippedRows& rows) { return rows.reason == reason && rows.is_matmul == is_matmul; });
     };
-    if (find() == skipped.end() && skipped.size() >= kMostReasons) reason = "other reasons";
-    if (find() == skipped.end()) skipped.push_back({reason, {file_, line}});
+    if (find() == skipped.end() && std::ranges::count(skipped, is_matmul, &SkippedRows::is_matmul) >= kMostReasons)
+      reason = "other reasons";
+    if (find() == skipped.end()) skipped.push_back({reason, {file_, line}, 0, is_matmul});
     ++find()->rows;
   }
 
   [[noreturn]] void refuse_empty() const {
-    if (profile_.skipped.empty()) {
+    std::int64_t launches = 0;
+    for (const auto& [type, other] : profile_.others) {
+      launches += other.launches;
+      if (other.kind != OtherLaunches::Kind::kWithoutShapes || !profile_.skipped.empty()) continue;
       throw InputError({file_}, "",
-                       fmt::format("there is no {} among its {} launches", importable_nouns(), profile_.other_rows),
-                       "Give the op_summary*.csv or kernel_details.csv of a run that calls one; a "
-                       "kernel launched directly has no shapes there, so write its scenario by hand");
+                       fmt::format("{} was launched directly, so the profile has no shapes for it", in_quotes(type)),
+                       std::string(kFromItsSource));
+    }
+    if (profile_.skipped.empty()) {
+      throw InputError(
+          {file_}, "",
+          fmt::format("there is no Matmul or other operator that cubesim simulates among its {} launches", launches),
+          "Give the op_summary*.csv or kernel_details.csv of a run that calls one");
     }
     std::int64_t rows = 0;
     std::string reasons;
@@ -177,11 +220,11 @@ class Tally {
       reasons += "\n  " + skipped_text(skipped);
     }
     if (rows == rows_without_shapes_) {
-      throw InputError({file_}, "", fmt::format("its {} {} rows have no shapes", rows, importable_nouns()),
+      throw InputError({file_}, "", fmt::format("the rows that could be simulated ({}) have no shapes", rows),
                        std::string(kWithShapes));
     }
     throw InputError({file_}, "",
-                     fmt::format("none of its {} {} rows can be used:{}", rows, importable_nouns(), reasons),
+                     fmt::format("none of the {} rows of operators that cubesim knows can be used:{}", rows, reasons),
                      "Give the op_summary*.csv or kernel_details.csv of a run with plain ones, as the "
                      "profiler wrote it");
   }
@@ -189,6 +232,7 @@ class Tally {
   std::string file_;
   char delimiter_;
   const Chip& chip_;
+  ProfileOptions options_;
   std::optional<Columns> columns_;
   Profile profile_;
   std::unordered_map<std::string, std::size_t> indices_;
@@ -221,20 +265,12 @@ char find_delimiter(const std::string& start, const std::string& file_name) {
 }  // namespace
 }  // namespace profile
 
-std::string importable_nouns(std::string_view ending) {
-  std::vector<std::string> nouns;
-  for (const Family* family : families()) {
-    if (family->importer) nouns.push_back(fmt::format("{}{}", family->importer->noun, ending));
-  }
-  return listed({nouns.begin(), nouns.end()});
-}
-
 std::string skipped_text(const SkippedRows& skipped) {
   return fmt::format("{} line {}: {}", skipped.rows == 1 ? "1 row at" : fmt::format("{} rows from", skipped.rows),
                      skipped.first_row.line, skipped.reason);
 }
 
-Profile read_profile(std::istream& csv, const std::string& file_name, const Chip& chip) {
+Profile read_profile(std::istream& csv, const std::string& file_name, const Chip& chip, const ProfileOptions& options) {
   std::optional<Utf8Decoder> decoder;
   const auto next_piece = [&] {
     std::string piece(1 << 16, '\0');
@@ -249,7 +285,7 @@ Profile read_profile(std::istream& csv, const std::string& file_name, const Chip
   std::string piece = next_piece();
   if (piece.starts_with("\uFEFF")) piece.erase(0, 3);
   const char delimiter = profile::find_delimiter(piece, file_name);
-  profile::Tally tally(file_name, delimiter, chip);
+  profile::Tally tally(file_name, delimiter, chip, options);
   profile::CsvRows rows(delimiter, file_name, [&](profile::Cells row, int line) { tally.take(row, line); });
   for (; !piece.empty(); piece = next_piece()) rows.feed(piece);
   rows.finish();
