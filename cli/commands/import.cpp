@@ -81,7 +81,7 @@ std::int64_t values_in(const Node& node) {
 // Returns the text for people.
 std::string write_steps(const Profile& profile, const Import& imported, std::ostream& out) {
   const ImportedSteps made = import_steps(profile, imported);
-  const Node document = scenario_node(made.scenario);
+  const Node document = short_steps_node(made.scenario);
   out << yaml_document(document);
   if (const std::int64_t values = values_in(document); values > limit_value(Limit::kValues)) {
     print_warning(fmt::format("To read a scenario this long, set {}={}. Or choose one pass with --lines.",

@@ -200,11 +200,15 @@ class Tally {
 
   [[noreturn]] void refuse_empty() const {
     std::int64_t launches = 0;
-    for (const auto& [type, other] : profile_.others) {
-      launches += other.launches;
-      if (other.kind != OtherLaunches::Kind::kWithoutShapes || !profile_.skipped.empty()) continue;
+    const OtherTypes::value_type* direct = nullptr;
+    for (const auto& entry : profile_.others) {
+      launches += entry.second.launches;
+      const bool is_longer = direct == nullptr || entry.second.time > direct->second.time;
+      if (entry.second.kind == OtherLaunches::Kind::kWithoutShapes && is_longer) direct = &entry;
+    }
+    if (direct != nullptr && profile_.skipped.empty()) {
       throw InputError({file_}, "",
-                       fmt::format("{} was launched directly, so the profile has no shapes for it", in_quotes(type)),
+                       in_quotes(direct->first) + " was launched directly, so the profile has no shapes for it",
                        std::string(kFromItsSource));
     }
     if (profile_.skipped.empty()) {

@@ -8,6 +8,8 @@
 namespace cubesim {
 
 Node scenario_node(Scenario scenario);
+// The same, but its steps leave out each key that would have its value anyway.
+Node short_steps_node(const Scenario& list);
 std::string to_yaml(const Scenario& scenario);
 std::string to_json_text(const Scenario& scenario);
 

@@ -24,6 +24,14 @@ matmul: {m: 256, n: 256, k: 32}
 tiling: {cores: 1, single_core: [256, 256, 32], base: [16, 16, 32]}
 schedule: {mode: kfc, aiv_per_aic: 1, iterate: tile}
 `;
+const STEPS = `
+name: "${NAME}"
+chip: Ascend910B1
+steps:
+  - {name: "${NAME}", matmul: {m: 256, n: 512, k: 256}}
+  - {name: wait, fixed_us: 3}
+  - {name: down, matmul: {m: 256, n: 256, k: 512}, input: "${NAME}"}
+`;
 
 export const RUN_CHARTS = "critical-path utilisation reads timeline conflicts traffic tiles roofline".split(" ");
 const COMPARE_CHARTS = RUN_CHARTS.filter((chart) => chart !== "utilisation");
@@ -36,6 +44,7 @@ export const REPORTS = {
     command: "run messages.yaml",
     charts: ["critical-path", "utilisation", "timeline", "traffic", "tiles", "roofline"],
   },
+  steps: { command: "run steps.yaml", charts: ["steps", "critical-path", "timeline", "traffic"] },
   several: { command: "run two.yaml", charts: [...RUN_CHARTS, ...RUN_CHARTS] },
   sweep: {
     command: "sweep two.yaml --vary matmul.k=0,8,96,1024 --jobs 1",
@@ -54,6 +63,7 @@ writeFileSync(join(folder, "one.yaml"), SCENARIO);
 // Measurements that are far apart crowd an axis with ticks.
 writeFileSync(join(folder, "two.yaml"), `${SCENARIO}---${SCENARIO.replace(NAME, "plain").replace("10,", "9000,")}`);
 writeFileSync(join(folder, "messages.yaml"), MESSAGES);
+writeFileSync(join(folder, "steps.yaml"), STEPS);
 
 /** @type {Map<string, {path: string, errors: string}>} */
 const written = new Map();

@@ -6,7 +6,11 @@
 
 #include "models/chip/catalog.h"
 #include "models/input/spelling.h"
+#include "models/input/yaml_writer.h"
 #include "models/profile/import.h"
+#include "models/profile/import_steps.h"
+#include "models/scenario/document.h"
+#include "models/scenario/steps/steps.h"
 #include "models/scenario/writer.h"
 #include "tests/support/operators.h"
 #include "tests/support/refusal.h"
@@ -90,13 +94,13 @@ TEST(Profile, BatchesQuantisationAndHf32AreRead) {
 
 TEST(Profile, RepeatsGiveTheirMedianWithoutImpossibleCoreTimes) {
   const Profile profile = profile_of(kProfileHeader + Launch{.figures = "90,2,NO,0"}.row() + Launch{}.row() +
-                                     Launch{.type = "Add"}.row() + Launch{.figures = "11,2,NO,12"}.row());
+                                     Launch{.type = "Sort"}.row() + Launch{.figures = "11,2,NO,12"}.row());
   ASSERT_EQ(profile.operators.size(), 1U);
   EXPECT_EQ(profile.operators[0].medians,
             (std::map<std::string, double>{{"task_duration_us", 11}, {"aic_time_mean_us", 8}}));
   EXPECT_EQ(profile.operators[0].total_time.count, 111.5);
   EXPECT_EQ(profile.total_time.count, 122);
-  EXPECT_EQ(profile.other_rows, 1);
+  EXPECT_EQ(profile.others.at("Sort").time.count, 10.5);
 }
 
 TEST(Profile, TheMedianOfManyLaunchesIsExactInAnyEncoding) {
@@ -110,25 +114,28 @@ TEST(Profile, TheMedianOfManyLaunchesIsExactInAnyEncoding) {
 }
 
 TEST(Profile, SkippedRowsHaveALineAndAReason) {
-  const std::string grouped = Launch{.type = "GroupedMatmul"}.row();
+  const std::string permuted = Launch{.type = "TransposeBatchMatMul"}.row();
   std::vector<std::string> texts;
   const Profile profile =
-      profile_of(kProfileHeader + grouped + "\n" + Launch{"81920,1536;8192,4096", "1536,4096"}.row() + grouped +
+      profile_of(kProfileHeader + permuted + "\n" + Launch{"81920,1536;8192,4096", "1536,4096"}.row() + permuted +
                  Launch{}.row() + Launch{.figures = "N/A"}.row());
   texts.reserve(profile.skipped.size());
   for (const SkippedRows& rows : profile.skipped) {
     texts.push_back(skipped_text(rows));
   }
-  EXPECT_THAT(texts, ElementsAre(HasSubstr("2 rows from line 2: 'GroupedMatmul': the sizes of its groups"),
+  EXPECT_THAT(texts, ElementsAre(HasSubstr("2 rows from line 2: 'TransposeBatchMatMul': its permutations"),
                                  HasSubstr("1 row at line 4: 'MatMulV2': the shapes fit no product"),
                                  HasSubstr("no duration")));
 }
 
 TEST(Profile, AFileWithoutMatmulsSaysWhatToGiveInstead) {
   EXPECT_THAT(profile_refusal("Name,Type,Duration(us)\naclnnMm_MatMulV2,N/A,3\naclnnMatmul_MemSet,N/A,1"),
-              HasSubstr("its 1 Matmul rows have no shapes. Profile again"));
-  EXPECT_THAT(profile_refusal(kProfileHeader + Launch{.type = "Add"}.row()),
-              HasSubstr("no Matmul among its 1 launches"));
+              HasSubstr("(1) have no shapes. Profile again"));
+  EXPECT_THAT(profile_refusal(kProfileHeader + Launch{.type = "Sort"}.row()),
+              HasSubstr("simulates among its 1 launches"));
+  EXPECT_THAT(profile_refusal(kProfileHeader + "matmul_custom,N/A,N/A,N/A,N/A,N/A,N/A,300,24"),
+              testing::AllOf(HasSubstr("'matmul_custom' was launched directly"), HasSubstr("`source`"),
+                             testing::Not(HasSubstr("again"))));
   EXPECT_THAT(profile_refusal("block_id,sub_block_id,aic_time(us),\n"), HasSubstr("msOpProf"));
   EXPECT_THAT(profile_refusal(""), HasSubstr("empty"));
   EXPECT_THAT(profile_refusal(std::string("PK\3\4\0\0", 6)), HasSubstr("not a text file"));
@@ -160,6 +167,55 @@ TEST(Profile, ScenariosCarryTheBlocksAndDoubtAWrongChip) {
   EXPECT_TRUE(imported.warnings.empty());
   EXPECT_THAT(import_scenarios(profile, builtin_platform("910B4"), Confidence::kLow).warnings,
               ElementsAre(HasSubstr("1.80 GHz")));
+}
+
+ImportedSteps steps_from(const std::string& text, ProfileOptions options = {}) {
+  std::istringstream csv(text);
+  options.keeps_tasks = true;
+  const Profile profile = read_profile(csv, "p.csv", builtin_chip("910B2"), options);
+  return import_steps(profile, import_scenarios(profile, builtin_platform("910B2"), Confidence::kLow));
+}
+
+std::vector<std::string> inputs_of(const ImportedSteps& made) {
+  std::vector<std::string> all;
+  for (const Step& step : steps_of(*made.scenario.workload)->steps) {
+    std::string& text = all.emplace_back(step.name + ":");
+    for (const StepInput& input : step.inputs) text += (input.is_part ? " part of " : " ") + input.source;
+  }
+  return all;
+}
+
+TEST(ProfileAsSteps, InputsFollowFromSizesAndTypes) {
+  const std::string text = kProfileHeader + Launch{}.row() +
+                           Launch{"2,16,48", "32,48;32,48", "Sort", "FLOAT16", "ND", "FLOAT16;INT32,ND"}.row() +
+                           Launch{"32,48;48,80", "32,80"}.row() + Launch{"16,32;32,80", "16,80"}.row() +
+                           Launch{"16,80;80,8", "16,8", "MatMulV2", "DT_BF16;DT_BF16", "ND;ND", "DT_BF16,ND"}.row();
+  const ImportedSteps made = steps_from(text);
+  EXPECT_THAT(inputs_of(made), ElementsAre("matmulv2-2:", "sort-3: matmulv2-2", "matmulv2-4: part of sort-3",
+                                           "matmulv2-5:  matmulv2-4", "matmulv2-6:"));
+  const std::vector<Step>& steps = steps_of(*made.scenario.workload)->steps;
+  EXPECT_EQ(steps[1].fixed, Microseconds{10.5});
+  EXPECT_EQ(steps[1].writes, Bytes{32 * 48 * (2 + 4)});
+  EXPECT_EQ(steps[2].measured.value().figures.at("task_duration_us"), 10.5);
+  EXPECT_FALSE(made.overlap);
+
+  const std::string brief = yaml_document(short_steps_node(made.scenario));
+  EXPECT_THAT(brief, HasSubstr("matmul: {m: 32, n: 48, k: 64}"));
+  EXPECT_EQ(to_yaml(parse_scenario(brief)), to_yaml(made.scenario));
+  EXPECT_THAT(inputs_of(steps_from(text, {.first_line = 4, .last_line = 4})), ElementsAre("matmulv2-4:"));
+}
+
+TEST(ProfileAsSteps, TasksGoByTheirStartsAndStreamsAreAccountedFor) {
+  const std::string product = R"(MatMul,"32,64;64,48","32,48",FLOAT16;FLOAT16,FLOAT16,2,)";
+  const ImportedSteps made = steps_from(
+      "Type,Input Shapes,Output Shapes,Input Data Types,Output Data Types,Stream ID,Start Time(us),Duration(us)\n" +
+      product + "1764246877074030.25\t,10\n" + product + "1764246877074000.00\t,10\n" +
+      "hcom_allReduce_,N/A,N/A,N/A,N/A,N/A,1764246877074006.50\t,20\n");
+  EXPECT_THAT(inputs_of(made), ElementsAre("matmul-3:", "hcom_allreduce-4:", "matmul-2:"));
+  EXPECT_EQ(made.communication, Microseconds{20});
+  EXPECT_EQ(made.simulated_time, Microseconds{20});
+  EXPECT_EQ(made.overlap, Microseconds{3.5});
+  EXPECT_EQ(made.idle, Microseconds{3.75});
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "models/operators/family.h"
 #include "models/scenario/chip_reader.h"
 #include "models/scenario/keys.h"
+#include "models/scenario/steps/steps.h"
 
 namespace cubesim {
 namespace {
@@ -69,6 +70,24 @@ Schema map_schema(std::string_view path) {
   return schema;
 }
 
+const Keys& keys_of_steps_alone() {
+  static Step unused;
+  static const Keys kKeys = step_keys(unused);
+  return kKeys;
+}
+
+Schema step_schema() {
+  Schema properties;
+  for (const std::string_view name : keys_of_a_step())
+    properties[std::string(name)] = {{"$ref", fmt::format("#/properties/{}", name)}};
+  for (const Key& key : keys_of_steps_alone())
+    properties[key.path] = key.binding.form.type.empty() ? Schema{{"description", key.meaning}} : value_schema(key);
+  Schema schema = object_schema(properties);
+  for (const Family* family : families()) schema["oneOf"].push_back({{"required", {family->name}}});
+  schema["oneOf"].push_back({{"required", {"fixed_us"}}});
+  return schema;
+}
+
 std::string values_text(const Key& key) {
   const Form& form = key.binding.form;
   if (!form.axes.empty()) return fmt::format("`[{}]`", fmt::join(form.axes, ", "));
@@ -81,9 +100,9 @@ std::string values_text(const Key& key) {
 }
 
 // Keys that would have the same row share it.
-std::string table_of(const std::string& section) {
+std::string table_of(const std::string& section, const Keys& keys = all_keys()) {
   std::vector<std::pair<std::string, std::string>> rows;
-  for (const Key& key : all_keys()) {
+  for (const Key& key : keys) {
     const bool is_plain_top = key.parent().empty() && keys_at(key.path).empty();
     if (key.meaning.empty() || !(section.empty() ? is_plain_top : key.path.starts_with(section + "."))) continue;
     const std::string name = "`" + key.path.substr(section.empty() ? 0 : section.size() + 1) + "`";
@@ -108,7 +127,8 @@ std::string schema_text() {
                 {"description", "One scenario, with its keys and values in their usual spellings."}};
   schema.update(map_schema(""));
   schema["patternProperties"][R"(^(x-|\.|\$schema$))"] = Schema::object();
-  for (const Family* family : families()) schema["oneOf"].push_back({{"required", {family->name}}});
+  schema["properties"]["steps"]["items"] = step_schema();
+  for (const Family* family : workload_families()) schema["oneOf"].push_back({{"required", {family->name}}});
   return boost::replace_all_copy(schema.dump(), "\"},", "\"},\n") + "\n";  // A line for each key.
 }
 
@@ -118,7 +138,10 @@ std::string key_tables() {
     if (!keys_at(section).empty())
       text += fmt::format("\n### {}\n\n{}\n\n{}", section, find_key(section)->meaning, table_of(std::string(section)));
   }
-  return text;
+  return text +
+         "\n### A step\n\nAn entry of [`steps`](steps.md) has a workload with its sections, `measured`, and "
+         "these.\n\n" +
+         table_of("", keys_of_steps_alone());
 }
 
 }  // namespace cubesim
