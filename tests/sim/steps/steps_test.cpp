@@ -97,7 +97,7 @@ TEST(Steps, AddressesAreUsedAgainAfterTheLastReader) {
 
   std::vector<std::string> held = chain;
   held[3] = square + ", input: [step3, step1]";
-  EXPECT_THAT(list_refusal(held, chip), HasSubstr("s.yaml:5:5: steps.step3: the tensors take 2 GiB"));
+  EXPECT_THAT(list_refusal(held, chip), HasSubstr("s.yaml:5: steps.step3: the tensors take 2 GiB"));
 }
 
 std::vector<std::string> random_chain(std::mt19937& random) {
