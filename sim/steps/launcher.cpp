@@ -1,11 +1,13 @@
 #include "sim/steps/launcher.h"
 
-#include <cmath>
+#include <algorithm>
+
+#include "models/scenario/steps/stand_in.h"
 
 namespace cubesim {
 namespace {
 
-constexpr double kIntakeSteps = 32;  // Intakes that round to the same such part of L2 count as equal.
+constexpr double kIntakeSteps = 32;  // Intakes that differ by less than such a part of L2 may count as equal.
 
 Bytes intake_of(const RunCounters& counters) {
   Bytes intake;
@@ -19,7 +21,10 @@ Launcher::Launcher(const Sequence& sequence, const Chip& chip)
     : sequence_(sequence), chip_(chip), device_(std::in_place, chip) {
   for (std::size_t storage = 0; storage < sequence.storages.size(); ++storage) {
     const Tensor& tensor = sequence.storages[storage].tensor;
-    if (tensor.starts_in_l2) placed_.emplace(sequence_.address_of(storage, 0), device_->allocate(tensor));
+    if (!tensor.starts_in_l2) continue;
+    placed_.emplace(sequence_.address_of(storage, 0), device_->allocate(tensor));
+    users_[sequence_.address_of(storage, 0)].insert(0);
+    preloaded_ += tensor.size();
   }
 }
 
@@ -27,16 +32,19 @@ Launcher::Outcome Launcher::launch(std::size_t step, std::int64_t repeat, bool m
   static const auto kNothing = std::make_shared<const RunCounters>();
   if (sequence_.kernel_of(step).workload.programs.empty()) return {kNothing};
   Past launch{step, repeat};
-  State state = state_with(launch);
+  const bool is_full = window_intake_ >= chip_.l2_size;
+  State state = is_full ? state_with(launch) : state_of_own_tensors(launch);
+  const auto holds = [&](const RunCounters& counters) { return is_full || has_room_for(intake_of(counters)); };
   const auto known = known_.find(state);
-  Outcome outcome{.is_reused = may_reuse && known != known_.end()};
+  Outcome outcome{.is_reused = may_reuse && known != known_.end() && holds(*known->second)};
   if (outcome.is_reused) {
     outcome.counters = known->second;
     ++unseen_;
   } else {
     catch_up();
-    outcome.counters = std::make_shared<const RunCounters>(simulate(launch, options));
-    if (!state.empty()) known_.emplace(std::move(state), outcome.counters);
+    outcome.counters = std::make_shared<const RunCounters>(
+        device_.value().launch(sequence_.kernel_of(step).workload, place(launch), options));
+    if (holds(*outcome.counters)) known_.emplace(std::move(state), outcome.counters);
   }
   launch.intake = intake_of(*outcome.counters);
   remember(launch);
@@ -53,7 +61,7 @@ Launcher::State Launcher::state_with(const std::optional<Past>& next) const {
   const auto add = [&](const Past& past) {
     const Launch& launch = sequence_.launches[past.step];
     state.push_back(static_cast<std::int64_t>(launch.kernel));
-    state.push_back(std::llround(kIntakeSteps * std::min(1.0, ratio(past.intake, chip_.l2_size))));
+    state.push_back(static_cast<std::int64_t>(kIntakeSteps * std::min(1.0, ratio(past.intake, chip_.l2_size))));
     for (const std::size_t storage : launch.storages)
       state.push_back(
           numbers.try_emplace(sequence_.address_of(storage, past.repeat), std::ssize(numbers)).first->second);
@@ -63,7 +71,19 @@ Launcher::State Launcher::state_with(const std::optional<Past>& next) const {
   return state;
 }
 
-RunCounters Launcher::simulate(const Past& launch, const RunOptions& options) {
+Launcher::State Launcher::state_of_own_tensors(const Past& launch) const {
+  constexpr std::int64_t kMark = -1;
+  const Launch& uses = sequence_.launches[launch.step];
+  State state{kMark, static_cast<std::int64_t>(uses.kernel)};
+  for (const std::size_t storage : uses.storages) {
+    state.insert(state.end(), {kMark, std::ranges::find(uses.storages, storage) - uses.storages.begin()});
+    if (const auto users = users_.find(sequence_.address_of(storage, launch.repeat)); users != users_.end())
+      state.insert(state.end(), users->second.begin(), users->second.end());
+  }
+  return state;
+}
+
+std::vector<TensorId> Launcher::place(const Past& launch) {
   std::vector<TensorId> placed;
   for (const std::size_t storage : sequence_.launches[launch.step].storages) {
     const auto [entry, is_new] = placed_.try_emplace(sequence_.address_of(storage, launch.repeat));
@@ -74,7 +94,29 @@ RunCounters Launcher::simulate(const Past& launch, const RunOptions& options) {
     }
     placed.push_back(entry->second);
   }
-  return device_.value().launch(sequence_.kernel_of(launch.step).workload, placed, options);
+  return placed;
+}
+
+// The order in which small tensors came into L2 hardly matters, so they are only streamed through it.
+void Launcher::restore(const Past& launch) {
+  const StepKernel& kernel = sequence_.kernel_of(launch.step);
+  const std::vector<TensorId> placed = place(launch);
+  std::vector<Streamed> streams;
+  std::vector<TensorId> streamed;
+  Bytes size;
+  for (TensorId id = 0; id < std::ssize(placed); ++id) {
+    const Tensor& tensor = kernel.workload.tensors[id];
+    if (tensor.bypasses_l2) continue;
+    const auto is_in = [&](const std::vector<TensorId>& ids) { return std::ranges::count(ids, id) > 0; };
+    streams.push_back({tensor.size(), is_in(kernel.roles.outputs) || is_in(kernel.roles.scratch)});
+    streamed.push_back(placed[id]);
+    size += tensor.size();
+  }
+  if (kIntakeSteps * ratio(size, chip_.l2_size) > 1) {
+    device_.value().launch(kernel.workload, placed);
+  } else if (!streams.empty()) {
+    device_.value().launch(stand_in(streams, chip_.l2_size), streamed);
+  }
 }
 
 void Launcher::catch_up() {
@@ -83,10 +125,16 @@ void Launcher::catch_up() {
     placed_.clear();
     unseen_ = window_.size();
   }
-  for (; unseen_ > 0; --unseen_) simulate(window_[window_.size() - unseen_], {});
+  for (; unseen_ > 0; --unseen_) restore(window_[window_.size() - unseen_]);
 }
 
 void Launcher::remember(const Past& launch) {
+  const Launch& uses = sequence_.launches[launch.step];
+  for (std::size_t place = 0; place < uses.storages.size() && window_intake_ < chip_.l2_size; ++place) {
+    if (sequence_.storages[uses.storages[place]].tensor.bypasses_l2) continue;
+    users_[sequence_.address_of(uses.storages[place], launch.repeat)].insert(
+        static_cast<std::int64_t>(1 + uses.kernel + place * sequence_.kernels.size()));
+  }
   window_.push_back(launch);
   window_intake_ += launch.intake;
   while (window_.size() > 1 && window_intake_ - window_.front().intake >= chip_.l2_size) {

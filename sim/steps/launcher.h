@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "models/scenario/steps/sequence.h"
@@ -13,7 +14,8 @@
 namespace cubesim {
 
 // L2 evicts its oldest lines first, so what it holds is what the last launches brought in: the window. Two launches of
-// one kernel whose windows have the same kernels, sharing tensors in the same way, take the same time.
+// one kernel whose windows have the same kernels, sharing tensors in the same way, take the same time. Until L2 is full
+// nothing is evicted, and all that matters is which kernels have used the launch's own tensors.
 class Launcher {
  public:
   struct Outcome {
@@ -39,7 +41,10 @@ class Launcher {
   };
 
   [[nodiscard]] State state_with(const std::optional<Past>& next) const;
-  RunCounters simulate(const Past& launch, const RunOptions& options);
+  [[nodiscard]] State state_of_own_tensors(const Past& launch) const;
+  [[nodiscard]] bool has_room_for(Bytes intake) const { return preloaded_ + window_intake_ + intake < chip_.l2_size; }
+  std::vector<TensorId> place(const Past& launch);
+  void restore(const Past& launch);
   void catch_up();
   void remember(const Past& launch);
 
@@ -50,6 +55,8 @@ class Launcher {
   std::map<Address, TensorId> placed_;
   std::deque<Past> window_;
   Bytes window_intake_;
+  Bytes preloaded_;
+  std::map<Address, std::set<std::int64_t>> users_;  // Until L2 is full: kernels, each with the tensor's place in it.
   std::size_t unseen_ = 0;  // The last launches, which were reused, so that the device has not run them.
   std::map<State, std::shared_ptr<const RunCounters>> known_;
 };

@@ -58,6 +58,10 @@ class ListRun {
     return 1 + static_cast<double>(sequence_.kernel_of(step).workload.estimated_instructions);
   }
 
+  [[nodiscard]] bool never_uses_l2() const {
+    return std::ranges::all_of(sequence_.storages, [](const Storage& storage) { return storage.tensor.bypasses_l2; });
+  }
+
   // Once a repeat finds L2 as an earlier one did, those between come round again and again, so one round counts for
   // all.
   void run_repeats(Observer* observer) {
@@ -72,7 +76,7 @@ class ListRun {
         if (const auto state = launcher_.state(); !state.empty() && !starts.try_emplace(state, repeat).second) {
           period = std::min(repeat - starts.at(state), list_.repeat - repeat);
           rounds = (list_.repeat - repeat) / period;
-        } else if (!moves_data_) {
+        } else if (never_uses_l2()) {
           rounds = list_.repeat - repeat;
         }
       }
@@ -101,7 +105,7 @@ class ListRun {
       if (is_listed) outcome_.launches.push_back({step, repeat, now_, now_ + duration});
       if (is_reused && !fixed && !outcome_.observed_until) outcome_.observed_until = now_;
       now_ += duration + list_.gap * chip_.clock;
-      moves_data_ = moves_data_ || counters->instructions > 0;
+
       if (is_reused) continue;
       outcome_.simulated_launches += fixed ? 0 : 1;
       check_instruction_limit(instructions_ += counters->instructions, planned_.scenario.source.document);
@@ -181,7 +185,6 @@ class ListRun {
   double work_ = 0;
   double share_ = 0;
   std::int64_t instructions_ = 0;
-  bool moves_data_ = false;
 };
 
 // A launch by its number through the repeats, and through those of a run before that warms L2.

@@ -100,28 +100,29 @@ class Linker {
   }
 
   void link_fixed(std::size_t step, Bytes l2_size) {
-    std::vector<Bytes> sizes;
+    std::vector<Streamed> tensors;
     for (const StepInput& input : steps_[step].inputs) {
       if (input.source.empty()) continue;
       const StepTensor output = output_for(step, input);
       if (size_of_output(output) == 0_B) continue;
-      links_.push_back({output, {step, static_cast<TensorId>(sizes.size())}});
-      sizes.push_back(size_of_output(output));
+      links_.push_back({output, {step, static_cast<TensorId>(tensors.size())}});
+      tensors.push_back({size_of_output(output)});
     }
-    if (steps_[step].reads) sizes.push_back(*steps_[step].reads);
+    if (steps_[step].reads) tensors.push_back({*steps_[step].reads});
     const Bytes written = fixed_outputs_[step];
-    const auto [entry, is_new] = stand_ins_.try_emplace({sizes, written}, sequence_.kernels.size());
+    if (written > 0_B) tensors.push_back({written, true});
+    const auto [entry, is_new] = stand_ins_.try_emplace(tensors, sequence_.kernels.size());
     sequence_.launches[step].kernel = entry->second;
     if (!is_new) return;
-    StepKernel& added = sequence_.kernels.emplace_back(StepKernel{.workload = stand_in(sizes, written, l2_size)});
-    if (written > 0_B) added.roles.outputs.push_back(static_cast<TensorId>(sizes.size()));
+    StepKernel& added = sequence_.kernels.emplace_back(StepKernel{.workload = stand_in(tensors, l2_size)});
+    if (written > 0_B) added.roles.outputs.push_back(static_cast<TensorId>(tensors.size() - 1));
   }
 
   const std::vector<Step>& steps_;
   Sequence& sequence_;
   std::map<std::string, std::size_t> named_;
   std::vector<Bytes> fixed_outputs_;
-  std::map<std::pair<std::vector<Bytes>, Bytes>, std::size_t> stand_ins_;
+  std::map<std::vector<Streamed>, std::size_t> stand_ins_;
   std::vector<Link> links_;
 };
 

@@ -1,33 +1,33 @@
 #include "models/scenario/steps/stand_in.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace cubesim {
 
-Workload stand_in(const std::vector<Bytes>& inputs, Bytes output, Bytes l2_size) {
+Workload stand_in(const std::vector<Streamed>& tensors, Bytes l2_size) {
   constexpr Bytes kPiece = 32_KiB;
-  std::vector<Bytes> sizes = inputs;
-  if (output > 0_B) sizes.push_back(output);
   Workload workload;
-  if (sizes.empty()) return workload;
-  for (const Bytes size : sizes) workload.tensors.push_back({"in", 1, size.count, DType::kInt8});
-  if (output > 0_B) workload.tensors.back().name = "out";
+  if (tensors.empty()) return workload;
+  Bytes total;
+  for (const auto& [size, is_written] : tensors) {
+    workload.tensors.push_back({is_written ? "out" : "in", 1, size.count, DType::kInt8});
+    total += size;
+  }
 
   // Only the end of a long stream stays in L2.
-  const Bytes total = std::accumulate(sizes.begin(), sizes.end(), 0_B);
+
   const double skipped = std::max(0.0, 1 - 1.125 * ratio(l2_size, total));
-  const std::int64_t rounds = ceil_div(std::ranges::max(sizes).count, kPiece.count);
-  const auto program = [=, reads = std::ssize(inputs)](InstructionSink& sink) {
+  const std::int64_t rounds = ceil_div(std::ranges::max(tensors).size.count, kPiece.count);
+  const auto program = [=](InstructionSink& sink) {
     for (auto round = static_cast<std::int64_t>(skipped * static_cast<double>(rounds)); round < rounds; ++round) {
-      for (TensorId tensor = 0; tensor < std::ssize(sizes); ++tensor) {
-        const std::int64_t pieces = ceil_div(sizes[tensor].count, kPiece.count);
+      for (TensorId tensor = 0; tensor < std::ssize(tensors); ++tensor) {
+        const std::int64_t pieces = ceil_div(tensors[tensor].size.count, kPiece.count);
         if ((round + 1) * pieces / rounds == round * pieces / rounds) continue;
         const Bytes offset = kPiece * (round * pieces / rounds);
-        const Bytes size = std::min(kPiece, sizes[tensor] - offset);
+        const Bytes size = std::min(kPiece, tensors[tensor].size - offset);
         const GmRegion region{tensor, 1, offset, size, size};
         const LocalSpan buffer{Buffer::kUb, 0_B, size};
-        tensor < reads ? sink.emit(CopyIn{region, buffer}) : sink.emit(CopyOut{buffer, region});
+        tensors[tensor].is_written ? sink.emit(CopyOut{buffer, region}) : sink.emit(CopyIn{region, buffer});
       }
     }
   };

@@ -7,8 +7,13 @@
 
 namespace cubesim {
 
-// A program that streams through tensors of these sizes side by side. Its own time means nothing. The output is its
-// last tensor, unless it is empty.
-Workload stand_in(const std::vector<Bytes>& inputs, Bytes output, Bytes l2_size);
+struct Streamed {
+  Bytes size;
+  bool is_written = false;
+  auto operator<=>(const Streamed&) const = default;
+};
+
+// A program that streams through such tensors side by side. Its own time means nothing.
+Workload stand_in(const std::vector<Streamed>& tensors, Bytes l2_size);
 
 }  // namespace cubesim

@@ -126,6 +126,19 @@ TEST(Steps, ReusingLaunchesAgreesWithSimulatingEach) {
   }
 }
 
+TEST(Steps, SmallStepsAreReusedWhileL2FillsAndStillPayForItOnceItIsFull) {
+  const std::vector<std::string> small{"matmul: {m: 64, n: 128, k: 64}",
+                                       "matmul: {m: 64, n: 64, k: 128}, input: step1"};
+  EXPECT_LE(run_list(small, "repeat: 30\n").list->simulated_launches, 4);
+  const Plan planned = plan(parse_scenario(list_of(small, kSmallL2 + "repeat: 120\n")));
+  const Result reused = simulate_steps(planned);
+  const Result each = simulate_steps(planned, {}, false);
+  EXPECT_LT(reused.list->simulated_launches, 12);
+  EXPECT_NEAR(ratio(reused.duration(), each.duration()), 1, 0.01);
+  EXPECT_EQ(reused.counters.hbm_read, each.counters.hbm_read);
+  EXPECT_GT(reused.counters.hbm_written, 0_B);
+}
+
 TEST(Steps, AfterReusedLaunchesL2IsAsTheyLeftIt) {
   std::vector<std::string> steps(70, kProduct);
   steps.push_back(reader_of(512) + ", input: step70");
