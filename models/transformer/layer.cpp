@@ -29,7 +29,8 @@ class LayerWriter {
     const std::string normed = norm("attn_norm", "");
     const std::string attended =
         all_reduce("attn_all_reduce", model_.latent ? latent_attention(normed, *model_.latent) : attention(normed));
-    const std::string input = norm("mlp_norm", fmt::format("[{}, {}]", attended, normed));
+    const std::string input =
+        norm("mlp_norm", fmt::format("[{}, {}{}]", attended, normed, model_.has_layer_norm ? "_add" : ".sum"));
     all_reduce("mlp_all_reduce",
                model_.experts ? experts(input, *model_.experts) : feed_forward("", input, model_.width));
     return std::move(text_);

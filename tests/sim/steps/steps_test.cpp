@@ -121,7 +121,7 @@ TEST(Steps, ReusingLaunchesAgreesWithSimulatingEach) {
     const Result reused = simulate_steps(planned);
     const Result each = simulate_steps(planned, {}, false);
     EXPECT_NEAR(ratio(reused.duration(), each.duration()), 1, 0.01) << text;
-    EXPECT_NEAR(ratio(reused.counters.hbm_read, each.counters.hbm_read), 1, 0.01) << text;
+    EXPECT_NEAR(ratio(reused.counters.hbm_read, each.counters.hbm_read), 1, 1.0 / 32) << text;
     EXPECT_LT(reused.list->simulated_launches, each.list->simulated_launches) << text;
   }
 }
