@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kWipeLine = "\r\x1b[K";
 constexpr std::chrono::milliseconds kBarDelay{700};
 constexpr std::chrono::milliseconds kBarInterval{100};
-constexpr std::chrono::milliseconds kLogDelay{3'000};
+constexpr std::chrono::milliseconds kLogDelay{1'800};
 constexpr std::chrono::milliseconds kLogInterval{10'000};
 
 // A standard error that is closed or full is no reason to fail.

@@ -83,7 +83,7 @@ void PathGraph::fold(const std::function<void(const MomentVisitor&)>& visit_live
   });
   vertices_.assign(kept.begin(), kept.end());
   folded_ = std::move(totals);
-  fold_at_ = std::max(kSmallestFold, 12 * live);
+  fold_at_ = std::max(kSmallestFold, 32 * live);
 }
 
 void PathGraph::account(Moment end, RunCounters& counters) {

@@ -6,7 +6,7 @@
 namespace cubesim {
 namespace {
 
-constexpr std::size_t kMostKnownRuns = 1 << 15;
+constexpr std::size_t kMostKnownRuns = 1 << 12;
 
 GmRegion with_rows_joined(const Transfer& transfer) {
   GmRegion region = transfer.region;
@@ -19,15 +19,19 @@ GmRegion with_rows_joined(const Transfer& transfer) {
 
 // One size of request serves a whole row of a block: a line if the row starts on one, half a line if it starts on a
 // sector, and otherwise a sector.
-std::int64_t request_bytes(std::int64_t row_start) {
-  if (row_start % kLineBytes.count == 0) return kLineBytes.count;
-  return row_start % kSectorBytes.count == 0 ? kLineBytes.count / 2 : kSectorBytes.count;
+int request_sectors(std::int64_t row_start) {
+  if (row_start % kLineBytes.count == 0) return kLineSectors;
+  return row_start % kSectorBytes.count == 0 ? kLineSectors / 2 : 1;
 }
 
 class FootprintCutter {
  public:
-  FootprintCutter(const GmRegion& region, bool row_by_row, const StripeLayout& layout, std::int64_t anchor)
-      : region_(region), layout_(layout), anchor_(anchor), is_block_(region.rows > 1 && !row_by_row) {}
+  FootprintCutter(const GmRegion& region, const Transfer& transfer, const StripeLayout& layout, std::int64_t anchor)
+      : region_(region),
+        path_(*transfer.path),
+        layout_(layout),
+        anchor_(anchor),
+        is_block_(region.rows > 1 && !transfer.row_by_row) {}
 
   Footprint cut() {
     const std::int64_t lines_per_row = ceil_div(region_.row_bytes.count, kLineBytes.count);
@@ -41,10 +45,13 @@ class FootprintCutter {
         for (std::int64_t line = 0; line <= lines_per_row; ++line) add(row, line);
       }
     }
-    for (RequestRun& run : footprint_.runs) {
-      run.lines = lines_of(run.sectors);
-      footprint_.sectors += run.sector_count;
-      footprint_.requests += run.requests;
+    for (WholeRun& run : footprint_.runs) {
+      WholeRun::Load total;
+      for (WholeRun::Load& line : run.before) {
+        line = total = {total.sectors + line.sectors, total.requests + line.requests, total.port_time + line.port_time};
+      }
+      footprint_.sectors += total.sectors;
+      footprint_.requests += total.requests;
     }
     footprint_.misaligned_share = 1 - static_cast<double>(lines_per_row * region_.rows) / footprint_.requests;
     return std::move(footprint_);
@@ -59,19 +66,46 @@ class FootprintCutter {
     const std::int64_t to = std::min(kLineBytes.count, start + region_.row_bytes.count - line * kLineBytes.count);
     if (to <= 0) return;
     const StripeLayout::Place place = layout_.place_of(line);
-    const auto [entry, is_new] = run_of_stripe_.try_emplace(place.stripe, footprint_.runs.size());
-    if (is_new) footprint_.runs.push_back({.stripe = place.stripe - anchor_});
-    RequestRun& run = footprint_.runs[entry->second];
-    for (std::int64_t sector = from / kSectorBytes.count; sector * kSectorBytes.count < to; ++sector) {
-      run.sectors[sector] |= LineMask{1} << place.bit;
-      ++run.sector_count;
+    WholeRun& run = run_for(place.stripe - anchor_, LineMask{1} << place.bit);
+    WholeRun::Load& load = run.before[place.bit + 1];
+    const int sectors_in_request = is_block_ ? request_sectors(start) : kLineSectors;
+    const auto end = static_cast<int>(ceil_div(to, kSectorBytes.count));
+    for (auto sector = static_cast<int>(from / kSectorBytes.count); sector < end;) {
+      const int count = std::min(end - sector, sectors_in_request - sector % sectors_in_request);
+      load.sectors += count;
+      ++load.requests;
+      load.port_time += std::max(kSectorBytes * count / path_.rate, path_.per_request);
+      for (const int next = sector + count; sector < next; ++sector) run.sectors[sector] |= LineMask{1} << place.bit;
     }
-    const std::int64_t size = is_block_ ? request_bytes(start) : kLineBytes.count;
-    run.requests += static_cast<int>((to - 1) / size - from / size + 1);
-    run.wanted += {to - from};
+  }
+
+  // The last run, if the line can follow it. Otherwise one that has its stripe, though that sends it early.
+  WholeRun& run_for(std::int64_t stripe, LineMask line) {
+    std::vector<WholeRun>& runs = footprint_.runs;
+    const auto join = [&](WholeRun& run) {
+      const bool is_second = stripe != run.stripe;
+      if (is_second && run.in_second != 0 && stripe != run.second_stripe) return false;
+      if ((line & (is_second ? run.lines & ~run.in_second : run.in_second)) != 0) return false;
+      run.lines |= line;
+      if (is_second) {
+        run.second_stripe = stripe;
+        run.in_second |= line;
+      }
+      return true;
+    };
+
+    if (!run_of_stripe_.empty() && line > runs.back().lines / 2 && join(runs.back())) {
+      run_of_stripe_[stripe] = runs.size() - 1;
+      return runs.back();
+    }
+    const auto known = run_of_stripe_.find(stripe);
+    if (known != run_of_stripe_.end() && join(runs[known->second])) return runs[known->second];
+    run_of_stripe_[stripe] = runs.size();
+    return runs.emplace_back(WholeRun{.stripe = stripe, .lines = line});
   }
 
   GmRegion region_;
+  const PathTiming& path_;
   const StripeLayout& layout_;
   std::int64_t anchor_;
   bool is_block_;
@@ -85,16 +119,19 @@ Footprints::Placed Footprints::of(const Transfer& transfer, const StripeLayout& 
   const GmRegion region = with_rows_joined(transfer);
   const StripeLayout::Anchor anchor = layout.anchor_of(region);
   const Key key{std::int64_t{region.tensor} << 32 | region.rows,
-                region.row_bytes.count * 2 + static_cast<int>(transfer.row_by_row), region.stride.count,
-                anchor.phase[0], anchor.phase[1]};
+                region.row_bytes.count * 2 + static_cast<int>(transfer.row_by_row),
+                region.stride.count,
+                anchor.phase[0],
+                anchor.phase[1],
+                std::bit_cast<std::int64_t>(transfer.path->rate),
+                std::bit_cast<std::int64_t>(transfer.path->per_request)};
   if (const auto found = known_.find(key); found != known_.end()) return {found->second, anchor.stripe};
 
   if (known_runs_ > kMostKnownRuns) {
     known_.clear();
     known_runs_ = 0;
   }
-  auto footprint =
-      std::make_shared<const Footprint>(FootprintCutter(region, transfer.row_by_row, layout, anchor.stripe).cut());
+  auto footprint = std::make_shared<const Footprint>(FootprintCutter(region, transfer, layout, anchor.stripe).cut());
   known_runs_ += footprint->runs.size();
   known_.emplace(key, footprint);
   return {std::move(footprint), anchor.stripe};

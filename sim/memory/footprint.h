@@ -12,7 +12,7 @@
 namespace cubesim {
 
 struct Footprint {
-  std::vector<RequestRun> runs;  // In the order in which they leave. Stripes count from the transfer's anchor.
+  std::vector<WholeRun> runs;  // In the order in which they leave.
   int sectors = 0;
   int requests = 0;
   double misaligned_share = 0;  // Of the requests: those that rows which start on a line would not need.
@@ -29,7 +29,7 @@ class Footprints {
   Placed of(const Transfer& transfer, const StripeLayout& layout);
 
  private:
-  using Key = std::array<std::int64_t, 5>;
+  using Key = std::array<std::int64_t, 7>;
   struct KeyHash {
     std::size_t operator()(const Key& key) const noexcept {
       std::size_t hash = 0;

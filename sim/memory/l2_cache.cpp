@@ -18,7 +18,8 @@ void L2Cache::preload(TensorId tensor) {
   for (std::int64_t number = 0; number < directory.layout.stripes(); ++number) {
     const LineMask lines = directory.layout.lines_that_exist(number);
     if (lines == 0) continue;
-    access(stripe(tensor, number, {}), {.lines = lines, .sectors = {lines, lines, lines, lines}}, Access::kRead);
+    L2Outcome outcome;
+    access(stripe(tensor, number), {.sectors = {lines, lines, lines, lines}}, lines, Access::kRead, outcome);
   }
 }
 
@@ -27,16 +28,21 @@ void L2Cache::open_directory(Directory& directory, const StripeLayout& layout) {
   directory.stripes.resize(static_cast<std::size_t>(layout.stripes()));
 }
 
-Stripe& L2Cache::open_stripe(Directory& directory, std::int64_t number, Cycles now) {
-  // Two are looked at for each that is opened, so that few outlast their holds.
-  for (int look = 0; look < 2 && directory.bypasses && !bypassed_.empty(); ++look) {
+// It looks at more than a run can open, so that few outlast their holds.
+void L2Cache::close_bypassed_stripes(Cycles now) {
+  for (int look = 0; look < 3 && !bypassed_.empty(); ++look) {
     Stripe* oldest = bypassed_.pop();
     oldest->holds.any_lasts_after(now) ? bypassed_.push(oldest) : close_stripe(*oldest);
   }
+}
+
+Stripe& L2Cache::open_stripe(Directory& directory, std::int64_t number) {
   if (spare_.empty()) spare_.push_back(&pool_.emplace_back());
   Stripe& stripe = *spare_.back();
   spare_.pop_back();
-  stripe.banks = banks_of(directory.layout, number, ~LineMask{0});
+  stripe.holds.clear();
+  stripe.banks = {};
+  add_banks(stripe.banks, directory.layout.lines_in(number), ~LineMask{0}, 1.0F / kStripeLines);
   stripe.entry = &directory.stripes[number];
   *stripe.entry = &stripe;
   if (directory.bypasses) bypassed_.push(&stripe);
@@ -44,35 +50,36 @@ Stripe& L2Cache::open_stripe(Directory& directory, std::int64_t number, Cycles n
 }
 
 void L2Cache::close_stripe(Stripe& stripe) {
-  stripe.holds.clear();
   *stripe.entry = nullptr;
   spare_.push_back(&stripe);
 }
 
-BankShares L2Cache::banks_of(TensorId tensor, std::int64_t stripe, LineMask lines) const {
-  return banks_of(tensors_[tensor].layout, stripe, lines);
-}
-
-BankShares L2Cache::banks_of(const StripeLayout& layout, std::int64_t stripe, LineMask lines) const {
-  const StripeLayout::Lines numbers = layout.lines_in(stripe);
-  const float each = 1.0F / static_cast<float>(count_lines(lines));
+BankShares L2Cache::banks_of(TensorId tensor, const RequestRun& run) const {
+  const StripeLayout& layout = tensors_[tensor].layout;
+  const float each = 1.0F / static_cast<float>(count_lines(run.lines));
   BankShares shares{};
-  for (; lines != 0; lines &= lines - 1) shares[bank_of_(numbers[lowest_line(lines)])] += each;
+  add_banks(shares, layout.lines_in(run.stripe), run.lines & ~run.in_second, each);
+  if (run.in_second != 0) add_banks(shares, layout.lines_in(run.second_stripe), run.in_second, each);
   return shares;
 }
 
-L2Outcome L2Cache::access(Stripe& stripe, const RequestRun& run, Access access) {
+void L2Cache::add_banks(BankShares& shares, const StripeLayout::Lines& numbers, LineMask lines, float each) const {
+  for (; lines != 0; lines &= lines - 1) shares[bank_of_(numbers[lowest_line(lines)])] += each;
+}
+
+void L2Cache::access(Stripe& stripe, const RequestRun& run, LineMask lines, Access access, L2Outcome& outcome) {
   SectorMasks absent;
   for (int sector = 0; sector < kLineSectors; ++sector) {
-    absent[sector] = run.sectors[sector] & ~stripe.present[sector];
-    if (access != Access::kRead) stripe.dirty[sector] |= run.sectors[sector];
+    absent[sector] = run.sectors[sector] & lines & ~stripe.present[sector];
+    if (access != Access::kRead) stripe.dirty[sector] |= run.sectors[sector] & lines;
   }
   const LineMask missed = lines_of(absent);
-  if (missed == 0) return {};
+  if (missed == 0) return;
 
-  L2Outcome outcome{
-      .missed_lines = missed,
-      .missed_sectors = absent == run.sectors ? run.sector_count : std::min(run.sector_count, count_sectors(absent))};
+  outcome.missed_lines |= missed;
+  outcome.missed_sectors =
+      absent == run.sectors ? run.sector_count
+                            : std::min<std::int64_t>(run.sector_count, outcome.missed_sectors + count_sectors(absent));
   const LineMask new_lines = missed & ~lines_of(stripe.present);
   const bool fetches = access != Access::kWrite;  // A plain write allocates without reading first.
   for (int sector = 0; sector < kLineSectors; ++sector) {
@@ -80,11 +87,10 @@ L2Outcome L2Cache::access(Stripe& stripe, const RequestRun& run, Access access) 
     stripe.present[sector] |= absent[sector];
   }
   if (fetches) {
-    outcome.fetched = kSectorBytes * count_sectors(absent);
-    outcome.fetches = count_lines(missed);
+    outcome.fetched += kSectorBytes * count_sectors(absent);
+    outcome.fetches += count_lines(missed);
   }
-  if (new_lines != 0) outcome.written_back = allocate(stripe, new_lines);
-  return outcome;
+  if (new_lines != 0) outcome.written_back += allocate(stripe, new_lines);
 }
 
 Bytes L2Cache::allocate(Stripe& stripe, LineMask lines) {

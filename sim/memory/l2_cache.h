@@ -17,6 +17,12 @@ struct Stripe {
   BankShares banks{};
   SectorMasks dirty{};
   Stripe** entry = nullptr;  // Its place in the tensor's directory.
+
+  // The lines in which any of the sectors is absent.
+  [[nodiscard]] LineMask lacks(const SectorMasks& sectors) const {
+    return (sectors[0] & ~present[0]) | (sectors[1] & ~present[1]) | (sectors[2] & ~present[2]) |
+           (sectors[3] & ~present[3]);
+  }
 };
 
 // What one run found in L2, and the HBM traffic that it caused.
@@ -41,14 +47,20 @@ class L2Cache {
     if (directory.stripes.empty()) open_directory(directory, directory.layout.fitted_to(region));
     return directory.layout;
   }
-  // It holds no lines if it is new. The caller must access it, or take a hold on it, before it asks for another.
-  Stripe& stripe(TensorId tensor, std::int64_t number, Cycles now) {
+  // It holds no lines if it is new. The caller must then access it, unless the tensor bypasses L2.
+  Stripe& stripe(TensorId tensor, std::int64_t number) {
     Stripe* known = tensors_[tensor].stripes[number];
-    return known != nullptr ? *known : open_stripe(tensors_[tensor], number, now);
+    return known != nullptr ? *known : open_stripe(tensors_[tensor], number);
   }
-  [[nodiscard]] BankShares banks_of(TensorId tensor, std::int64_t stripe, LineMask lines) const;
+  [[nodiscard]] const Stripe& look_up(TensorId tensor, std::int64_t number) const {
+    const Stripe* known = tensors_[tensor].stripes[number];
+    return known != nullptr ? *known : unknown_;
+  }
+  [[nodiscard]] BankShares banks_of(TensorId tensor, const RequestRun& run) const;
 
-  L2Outcome access(Stripe& stripe, const RequestRun& run, Access access);
+  // For those of the run's `lines` that lie in the stripe. It adds to `outcome`.
+  void access(Stripe& stripe, const RequestRun& run, LineMask lines, Access access, L2Outcome& outcome);
+  void close_bypassed_stripes(Cycles now);
   void drop_holds();
 
  private:
@@ -63,9 +75,9 @@ class L2Cache {
   };
 
   static void open_directory(Directory& directory, const StripeLayout& layout);
-  Stripe& open_stripe(Directory& directory, std::int64_t number, Cycles now);
+  Stripe& open_stripe(Directory& directory, std::int64_t number);
   void close_stripe(Stripe& stripe);
-  [[nodiscard]] BankShares banks_of(const StripeLayout& layout, std::int64_t stripe, LineMask lines) const;
+  void add_banks(BankShares& shares, const StripeLayout::Lines& numbers, LineMask lines, float each) const;
   void preload(TensorId tensor);
   Bytes allocate(Stripe& stripe, LineMask lines);
 
@@ -73,6 +85,7 @@ class L2Cache {
   bool fills_whole_lines_;
   BankHash bank_of_;
   std::vector<Directory> tensors_;
+  Stripe unknown_;  // Stands for all that have no lines and no holds.
   std::deque<Stripe> pool_;
   std::vector<Stripe*> spare_;
   Fifo<Allocation> by_age_;  // The oldest first.

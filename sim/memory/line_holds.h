@@ -18,29 +18,30 @@ class LineHolds {
     RunTimes sent;
     LineMask to_hbm = 0;  // Those of the lines that go to HBM,
     RunTimes hbm_delay;   // and how long that takes.
+    bool bypasses = false;
   };
   struct Grant {
     RunTimes served;
     Cycles alone;  // When the last request would have been served with no other core there.
   };
 
-  // The first of `lines`, as far as they are held alike by the holds that still last at `now`.
-  [[nodiscard]] LineMask held_alike(LineMask lines, Cycles now) const {
-    if (now > free_from_) return lines;
+  // Of `lines` at `now`: those that are held together with the first of them, or if that is free, all that are held.
+  [[nodiscard]] LineMask held(LineMask lines, Cycles now) const {
+    if (now > free_from_) return 0;
     LineMask held = 0;
     for (const Hold& hold : holds_) {
       if ((hold.lines & lines) == 0 || hold.until < now) continue;
-      if ((hold.lines & lines & -lines) != 0) return alike_prefix(lines, hold.lines);
+      if ((hold.lines & lines & -lines) != 0) return hold.lines & lines;
       held |= hold.lines;
     }
-    return alike_prefix(lines, held);
+    return held & lines;
   }
 
   [[nodiscard]] bool any_lasts_after(Cycles now) const { return free_from_ > now; }
 
   // Lines that meet different holds get different new ones, or a wait for one line would spread to its neighbours.
   Grant take(const Claim& claim, Cycles turn) {
-    const Schedule sent(claim.lines, claim.sent);
+    const LineTimes sent(claim.lines, claim.sent);
     Grant grant{claim.sent, claim.sent.last};
     if (claim.sent.first > free_from_) holds_.clear();
     LineMask unhindered = claim.lines;
@@ -55,11 +56,12 @@ class LineHolds {
       const RunTimes asked = sent.of(shared);
       if (open.first < asked.first && open.last < asked.last) continue;
       unhindered &= ~shared;
-      const Cycles last =
-          hold(claim, shared, {std::max(asked.first, open.first), std::max(asked.last, open.last)}, turn, grant);
+      const RunTimes granted{std::max(asked.first, open.first), std::max(asked.last, open.last)};
+      // L2 starts a fill at once, unless that would overtake the core's own request.
+      const Cycles last = hold(claim, shared, granted, is_own || claim.bypasses ? granted : asked, turn, grant);
       if (is_own) grant.alone = std::max(grant.alone, last);
     }
-    if (unhindered != 0) hold(claim, unhindered, sent.of(unhindered), turn, grant);
+    if (unhindered != 0) hold(claim, unhindered, sent.of(unhindered), sent.of(unhindered), turn, grant);
     if (claim.to_hbm != 0) grant.alone = std::max(grant.alone, claim.sent.last + claim.hbm_delay.last);
     grant.alone = std::min(grant.alone, grant.served.last);
     if (earlier > 0) drop_ended(claim.sent.first);
@@ -72,35 +74,18 @@ class LineHolds {
   }
 
  private:
-  // Evenly spaced times, by the lines' bits.
-  class Schedule {
-   public:
-    Schedule() = default;
-    Schedule(LineMask lines, RunTimes times)
-        : spacing_((times.last - times.first) / std::max(1, highest_line(lines) - lowest_line(lines))),
-          line_zero_(times.first - spacing_ * lowest_line(lines)) {}
-
-    [[nodiscard]] RunTimes of(LineMask lines) const {
-      return {line_zero_ + spacing_ * lowest_line(lines), line_zero_ + spacing_ * highest_line(lines)};
-    }
-
-   private:
-    Cycles spacing_;
-    Cycles line_zero_;
-  };
-
   struct Hold {
     LineMask lines = 0;
-    Schedule served;
+    LineTimes served;
     Cycles until;
     int core = 0;
   };
 
-  // Returns when the last of the lines is served.
-  Cycles hold(const Claim& claim, LineMask lines, RunTimes granted, Cycles turn, Grant& grant) {
+  // `leaves` is when those that need HBM set out for it. Returns when the last of the lines is served.
+  Cycles hold(const Claim& claim, LineMask lines, RunTimes granted, RunTimes leaves, Cycles turn, Grant& grant) {
     const LineMask slow = lines & claim.to_hbm;
     const auto add = [&](LineMask some, RunTimes served) {
-      holds_.push_back({some, Schedule(some, served), served.last + turn, claim.core});
+      holds_.push_back({some, LineTimes(some, served), served.last + turn, claim.core});
       free_from_ = std::max(free_from_, served.last + turn);
       if ((some & claim.lines & -claim.lines) != 0) grant.served.first = served.first;
       grant.served.last = std::max(grant.served.last, served.last);
@@ -108,11 +93,14 @@ class LineHolds {
     };
     if (slow == 0) return add(lines, granted);
     if (slow != lines) {
-      const Schedule schedule(lines, granted);
+      const LineTimes schedule(lines, granted);
       add(lines & ~slow, schedule.of(lines & ~slow));
       granted = schedule.of(slow);
+      leaves = LineTimes(lines, leaves).of(slow);
     }
-    return add(slow, {granted.first + claim.hbm_delay.first, granted.last + claim.hbm_delay.last});
+
+    return add(slow, {std::max(granted.first, leaves.first + claim.hbm_delay.first),
+                      std::max(granted.last, leaves.last + claim.hbm_delay.last)});
   }
 
   void drop_ended(Cycles now) {

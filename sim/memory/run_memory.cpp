@@ -86,33 +86,29 @@ class RunPort final : public Port {
     const int instructions = transfer.row_by_row ? transfer.region.rows : 1;
     const Cycles issuing = transfer.path->per_instruction * instructions;
     next_instruction_ = next_send_ + issuing;
-    per_request_ =
-        std::max(transfer.path->per_request, instructions > 1 ? issuing / placed_.footprint->requests : Cycles{});
+    per_request_ = instructions > 1 ? issuing / placed_.footprint->requests : Cycles{};
+    wanted_per_sector_ = static_cast<double>(transfer.region.size().count) / sectors_left_;
     last_arrival_ = std::max(last_arrival_, transfer.ready);
     stalls_ = {};
   }
 
-  [[nodiscard]] Cycles port_time_of(const RequestRun& run, const PathTiming& path) const {
-    return std::max(kSectorBytes * run.sector_count / path.rate, per_request_ * run.requests);
+  [[nodiscard]] Cycles port_time_of(const RequestRun& run) const {
+    return std::max(run.port_time, per_request_ * run.requests);
+  }
+
+  // Before rounding out to sectors.
+  [[nodiscard]] Bytes wanted_left() const {
+    return {static_cast<std::int64_t>(wanted_per_sector_ * sectors_left_ + 1e-3)};
   }
 
   // A run's requests must fare alike, so that the times of its first and last speak for all.
-  RequestRun cut_run(const Transfer& transfer, const Stripe& stripe) {
-    LineMask absent = 0;
-    for (int sector = 0; sector < kLineSectors; ++sector) absent |= rest_.sectors[sector] & ~stripe.present[sector];
-    const int room =
-        window_.before_pause(rest_.requests, next_send_, port_time_of(rest_, *transfer.path) / rest_.requests);
-    LineMask in_window = rest_.lines;
-    const int all_lines = count_lines(rest_.lines);
-    if (room < rest_.requests) {
-      in_window = first_lines(rest_.lines, std::clamp((2 * all_lines * room + rest_.requests) / (2 * rest_.requests), 1,
-                                                      std::max(1, all_lines - 1)));
-    }
-    const LineMask lines = stripe.holds.held_alike(alike_prefix(in_window, absent), next_send_);
-    if (lines == rest_.lines) return std::exchange(rest_, {});
-    const int count = count_lines(lines);
-    const int requests = lines == in_window && count > 1 ? room : rest_.requests * count / all_lines;
-    return rest_.split_off(lines, std::min(requests, rest_.requests - (all_lines - count)));
+  RequestRun cut_run(const Transfer& transfer) {
+    const RequestRun rest = whole_->part(unsent_, placed_.anchor);
+    const int room = window_.before_pause(rest.requests, next_send_, port_time_of(rest) / rest.requests);
+    const LineMask in_window = room < rest.requests ? whole_->within(unsent_, room) : unsent_;
+    const LineMask lines = uncore_.alike_lines(transfer.region.tensor, rest, in_window, next_send_);
+    unsent_ &= ~lines;
+    return lines == rest.lines ? rest : whole_->part(lines, placed_.anchor);
   }
 
   // When the window lets the last of so many requests go. Only a line of very many short rows outlasts the window.
@@ -124,25 +120,27 @@ class RunPort final : public Port {
 
   void send_run() {
     const Transfer& transfer = transfers_.front();
-    if (rest_.lines == 0) {
-      rest_ = placed_.footprint->runs[runs_begun_++];
-      rest_.stripe += placed_.anchor;
+    if (unsent_ == 0) {
+      whole_ = &placed_.footprint->runs[runs_begun_++];
+      unsent_ = whole_->lines;
     }
-    Stripe& stripe = uncore_.stripe(transfer.region.tensor, rest_.stripe, next_send_);
-    const RequestRun run = cut_run(transfer, stripe);
+    const RequestRun run = cut_run(transfer);
+    const Bytes wanted_before = wanted_left();
     sectors_left_ -= run.sector_count;
-    const Cycles port_time = port_time_of(run, *transfer.path);
+    const Cycles port_time = port_time_of(run);
     const Cycles each = port_time / run.requests;
     const RunTimes sent{next_send_, std::max(next_send_ + port_time - each, last_in_window(run.requests, each))};
 
-    const Uncore::Reply reply = uncore_.serve(requester_.core, transfer, stripe, run, sent, l2_counts);
+    const Uncore::Reply reply =
+        uncore_.serve(requester_.core, transfer, run, wanted_before - wanted_left(), sent, l2_counts);
     // Replies cross the same port, and in order.
     const Cycles first_arrival = std::max(reply.arrival.first, last_arrival_) + each;
     const RunTimes arrival{first_arrival, std::max(reply.arrival.last + each, first_arrival + port_time - each)};
     const Cycles own_time =
-        std::max(port_time, transfer.region.size() == run.wanted ? transfer.path->per_instruction : Cycles{});
+        std::max(port_time, run.sector_count == placed_.footprint->sectors ? transfer.path->per_instruction : Cycles{});
     charge_stall(arrival.last - last_arrival_ - own_time, reply.delay);
     last_arrival_ = arrival.last;
+
     window_.add(run.requests, arrival);
     issued_ = sent.last + each;
     next_send_ = std::max(issued_, window_.room_for(0));
@@ -183,10 +181,12 @@ class RunPort final : public Port {
   Fifo<Transfer> transfers_;
   Footprints::Placed placed_;
   std::size_t runs_begun_ = 0;
-  RequestRun rest_;  // What is left of the run that was begun last.
+  const WholeRun* whole_ = nullptr;  // The one that was begun last,
+  LineMask unsent_ = 0;              // and what is left of it.
   int sectors_left_ = 0;
-  Cycles per_request_;
-  Cycles issued_;  // The last run has left.
+  double wanted_per_sector_ = 0;
+  Cycles per_request_;  // Where each row is an instruction.
+  Cycles issued_;       // The last run has left.
   Cycles next_send_;
   Cycles next_instruction_;
   Cycles last_arrival_;

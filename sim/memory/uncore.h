@@ -28,11 +28,10 @@ class Uncore {
   Footprints::Placed footprint_of(const Transfer& transfer) {
     return footprints_.of(transfer, cache_.layout_for(transfer.region));
   }
-  // serve() must follow for the same stripe.
-  Stripe& stripe(TensorId tensor, std::int64_t number, Cycles now) { return cache_.stripe(tensor, number, now); }
+  // The first of `lines`, which are the run's, as far as they would fare alike at `now`.
+  [[nodiscard]] LineMask alike_lines(TensorId tensor, const RequestRun& run, LineMask lines, Cycles now) const;
   // `sent` is when the requests leave the core. Calls come in the order of `sent.first`.
-  Reply serve(int core, const Transfer& transfer, Stripe& stripe, const RequestRun& run, RunTimes sent,
-              L2Counts& counts);
+  Reply serve(int core, const Transfer& transfer, const RequestRun& run, Bytes wanted, RunTimes sent, L2Counts& counts);
   void restart(Observer* observer);
 
   [[nodiscard]] Bytes hbm_read() const { return hbm_read_; }
@@ -40,7 +39,8 @@ class Uncore {
 
  private:
   RunTimes pass_hbm(const L2Outcome& outcome, RunTimes sent, bool bypass);  // Returns the delays.
-  void report_traffic(const L2Outcome& outcome, const RequestRun& run, Access access, Cycles start, Cycles end) const;
+  void report_traffic(const L2Outcome& outcome, const RequestRun& run, Bytes wanted, Access access, Cycles start,
+                      Cycles end) const;
 
   MemoryTiming timing_;
   L2Cache cache_;

@@ -19,7 +19,8 @@ struct Request {
   std::int64_t line_of_row = 0;
   Sectors sectors;
   bool begins_instruction = false;
-  bool continues_line = false;  // The request before it was for the same line.
+  // Requests that follow each other to one line share a turn at it. The first asks for the sectors of all of them.
+  Sectors sectors_of_turn;
 };
 
 std::vector<Request> requests_of(const Transfer& transfer) {
@@ -47,8 +48,11 @@ std::vector<Request> requests_of(const Transfer& transfer) {
   if (is_block && region.stride >= 512_B && region.row_bytes <= 2_KiB) {
     std::ranges::stable_sort(requests, {}, &Request::line_of_row);
   }
-  for (std::size_t i = 1; i < requests.size(); ++i)
-    requests[i].continues_line = requests[i].line == requests[i - 1].line;
+  Request* first = nullptr;
+  for (Request& request : requests) {
+    if (first == nullptr || first->line != request.line) first = &request;
+    first->sectors_of_turn |= request.sectors;
+  }
   return requests;
 }
 
@@ -85,31 +89,7 @@ class SharedSide {
 
   // Returns when the reply reaches the port.
   Cycles serve(Requester requester, Access access, const Request& request, Cycles sent) {
-    const bool bypass = bypasses_[request.tensor];
-    Line& line = lines_[request.tensor][request.line];
-    // Requests that follow each other to one line share a turn at it. The replies' order keeps them behind the first.
-    const Cycles open = line.last_core == requester.core ? line.served : line.open_to_others;
-    Cycles time = request.continues_line ? sent : std::max(sent, open);
-
-    Sectors fetched = access == Access::kWrite ? Sectors() : request.sectors & ~line.present;
-    if (fetched.any() && !bypass && timing_.fills_whole_lines) fetched = ~line.present;
-    const Sectors written = access == Access::kRead ? Sectors() : request.sectors;
-    if (!bypass) line.dirty |= written;
-    const Bytes to_hbm = bypass ? bytes_in(written) : keep(line, fetched | written);
-    hbm_read += bytes_in(fetched);
-    hbm_written += to_hbm;
-    const Bytes hbm_load = to_hbm + (fetched.any() ? std::max(bytes_in(fetched), timing_.hbm_burst) : 0_B);
-    if (hbm_load > 0_B) {
-      const SharedServer::Service service = hbm_.serve(sent, hbm_load);
-      time += service.wait + service.duration;
-    }
-    if (fetched.any()) time += bypass ? timing_.bypass_latency : timing_.fill_latency;
-    if (!request.continues_line) {
-      line.last_core = requester.core;
-      line.served = time;
-      line.open_to_others = time + timing_.same_address;
-    }
-
+    const Cycles time = request.sectors_of_turn.any() ? take_turn(requester, access, request, sent) : sent;
     const bool reads = access == Access::kRead;
     Cycles& busy_until = (reads ? reading_until_ : writing_until_)[bank_of(request.line, timing_.bank_hash_bits)];
     busy_until =
@@ -128,6 +108,33 @@ class SharedSide {
     Cycles served;
     Cycles open_to_others;
   };
+
+  // Returns when the line has the data. The replies' order keeps the turn's other requests behind this one.
+  Cycles take_turn(Requester requester, Access access, const Request& request, Cycles sent) {
+    const bool bypass = bypasses_[request.tensor];
+    Line& line = lines_[request.tensor][request.line];
+    const Cycles granted = std::max(sent, line.last_core == requester.core ? line.served : line.open_to_others);
+    Cycles time = bypass || line.last_core == requester.core ? granted : sent;
+
+    Sectors fetched = access == Access::kWrite ? Sectors() : request.sectors_of_turn & ~line.present;
+    if (fetched.any() && !bypass && timing_.fills_whole_lines) fetched = ~line.present;
+    const Sectors written = access == Access::kRead ? Sectors() : request.sectors_of_turn;
+    if (!bypass) line.dirty |= written;
+    const Bytes to_hbm = bypass ? bytes_in(written) : keep(line, fetched | written);
+    hbm_read += bytes_in(fetched);
+    hbm_written += to_hbm;
+    const Bytes hbm_load = to_hbm + (fetched.any() ? std::max(bytes_in(fetched), timing_.hbm_burst) : 0_B);
+    if (hbm_load > 0_B) {
+      const SharedServer::Service service = hbm_.serve(sent, hbm_load);
+      time += service.wait + service.duration;
+    }
+    if (fetched.any()) time += bypass ? timing_.bypass_latency : timing_.fill_latency;
+    time = std::max(time, granted);
+    line.last_core = requester.core;
+    line.served = time;
+    line.open_to_others = time + timing_.same_address;
+    return time;
+  }
 
   // Returns the dirty bytes that making room evicts.
   Bytes keep(Line& line, Sectors now_present) {
@@ -174,6 +181,7 @@ class RequestPort final : public Port {
     const Cycles arrival =
         std::max(shared.serve(requester_, transfer.access, request, next_send_) + transfer.detour, arrivals_.back()) +
         port_time;
+
     arrivals_.push_back(arrival);
     arrivals_.pop_front();
     const Cycles issued = next_send_ + port_time;

@@ -15,9 +15,8 @@ void expect_agreement(const Scenario& scenario) {
   const Plan planned = plan(scenario);
   const RunCounters runs = replay(scenario.chip, planned.workload);
   const RunCounters requests = replay_on_oracle(scenario.chip, planned.workload);
-  // A known miss, which docs/performance.md explains.
-  const double tolerance = scenario.name == "mdl-template-norm" ? 0.045 : scenario.measured ? 0.03 : 0.05;
-  EXPECT_NEAR(ratio(runs.task_duration, requests.task_duration), 1, tolerance) << scenario.name;
+
+  EXPECT_NEAR(ratio(runs.task_duration, requests.task_duration), 1, 0.03) << scenario.name;
   EXPECT_NEAR(ratio(runs.hbm_read, requests.hbm_read), 1, 0.03) << scenario.name;
 }
 
@@ -34,14 +33,18 @@ INSTANTIATE_TEST_SUITE_P(Files, OracleOnMeasuredKernelsSlow,
                          testing::Values("catlass-swizzle", "constant-tiling", "copy-910b1", "copy-950pr", "cube-only",
                                          "ibshare-b", "k-stagger", "l2-split", "mdl-template", "nd2nz-unaligned"));
 
-TEST(Oracle, AgreesWithinThreePercentOnRandomProducts) {
+TEST(Oracle, AgreesWithinThreePercentAtRandomPitches) {
   std::mt19937 random(2);
   const auto pick = [&](auto... options) { return std::array{options...}[random() % sizeof...(options)]; };
   for (int trial = 0; trial < 24; ++trial) {
     std::string text = fmt::format("chip: {}\n", pick("910B1", "910B4", "950PR"));
-    const int m = pick(1, 100, 256, 1000);
-    const int n = pick(256, 1000, 2048);
-    const int k = pick(320, 1024, 2048);
+    const auto size = [&](int most) {
+      const int unit = pick(1, 1, 32, 256);
+      return unit * static_cast<int>(1 + random() % static_cast<unsigned>(most / unit));
+    };
+    const int m = size(1024);
+    const int n = size(2048);
+    const int k = size(2048);
     text += fmt::format("matmul: {{m: {}, n: {}, k: {}, b: {{transpose: {}}}}}\n", m, n, k, pick(true, false));
     text += fmt::format("schedule: {{template: {}}}\n", pick("norm", "mdl", "basic", "catlass"));
     SCOPED_TRACE(text);
