@@ -63,6 +63,9 @@ inline constexpr std::array kCauses{Cause::kLaunch,          Cause::kScalar,   C
 template <typename Value>
 using PerCause = EnumArray<Cause, Value, kCauses.size()>;
 
+inline constexpr PerPipe<Cause> kPipeCauses{
+    {Cause::kScalar, Cause::kMte2, Cause::kMte1, Cause::kMac, Cause::kFixpipe, Cause::kVector, Cause::kMte3}};
+
 constexpr std::string_view name_of(Cause cause) {
   return PerCause<std::string_view>{{"launch", "scalar", "mte2", "mte1", "mac", "fixpipe", "vec", "mte3", "hbm", "l2",
                                      "address_conflict", "messages", "flags"}}[cause];

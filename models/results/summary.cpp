@@ -106,7 +106,26 @@ void add_chip_figures(std::vector<Figure>& figures, const Chip& chip, const RunC
   figures.push_back({"cube_utilization_pct", 100 * quotient(cube / chip.aics, task.count)});
 }
 
-// The largest part of the critical path. Waiting for memory counts for the pipe that waited.
+// Relieving a pipe gains its part of the critical path, less the work of another pipe that it was hiding. The scalar
+// unit's part is mostly start-up, which hides nothing.
+Cycles gain_from_relieving(Cause cause, const PerCause<Cycles>& path, const RunCounters& counters) {
+  constexpr double kShareThatShows = 0.75;  // Under one, so that of two pipes that are always busy one is still named.
+  const auto queued_pipes = std::span(kPipeCauses.begin() + 1, kPipeCauses.end());
+  if (std::ranges::count(queued_pipes, cause) == 0) return path[cause];
+  double hidden = 0;
+  for (const Pipe pipe : kPipes) {
+    const Cause other = kPipeCauses[pipe];
+    // Under the unit flag, Fixpipe counts as busy while it waits for the cube.
+    if (other == cause || pipe == Pipe::kFix) continue;
+    Cycles cover;
+    for (const Cause one : queued_pipes) cover += one == other ? Cycles{} : path[one];
+    for (const CoreCounters& core : counters.cores)
+      hidden = std::max(hidden, ratio(core.busy[pipe] - path[other], cover));
+  }
+  return path[cause] * (1 - kShareThatShows * std::min(1.0, hidden));
+}
+
+// The part of the critical path whose relief would gain most. Waiting for memory counts for the pipe that waited.
 std::string find_bound(const RunCounters& counters) {
   PerCause<Cycles> path = counters.critical_path;
   for (const Cause wait : {Cause::kHbm, Cause::kL2, Cause::kAddressConflict}) {
@@ -117,7 +136,8 @@ std::string find_bound(const RunCounters& counters) {
     path[Cause::kMte2] += std::exchange(path[wait], Cycles{}) - fixpipe - mte3;
   }
   path[Cause::kFlags] = {};
-  return std::string(name_of(std::ranges::max(kCauses, {}, [&](Cause cause) { return path[cause]; })));
+  const auto gain = [&](Cause cause) { return gain_from_relieving(cause, path, counters); };
+  return std::string(name_of(std::ranges::max(kCauses, {}, gain)));
 }
 
 }  // namespace

@@ -7,9 +7,6 @@
 namespace cubesim {
 namespace {
 
-constexpr PerPipe<Cause> kPipeCauses{
-    {Cause::kScalar, Cause::kMte2, Cause::kMte1, Cause::kMac, Cause::kFixpipe, Cause::kVector, Cause::kMte3}};
-
 PipeTiming pipe_timing(const MachineTiming& timing, Pipe pipe) {
   if (pipe == Pipe::kM) return timing.cube;
   return pipe == Pipe::kVector ? timing.vector : timing.mte1;

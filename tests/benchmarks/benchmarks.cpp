@@ -1,5 +1,7 @@
 // Speed and memory. A `command/` row is the whole program in a process of its own; a `machine/` row is replay() alone.
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ctime>
@@ -34,6 +36,13 @@ const std::vector<BenchmarkCase> kBenchmarkCases{kSmallCase,
                                                  {"kfc", "cube-only", "cube-only-off"},
                                                  {"copy", "copy-910b1", "copy-910b1-l1-repeat"}};
 
+// A product with the default tiling.
+std::vector<std::string> product(const std::string& verb, int m, int n, int k, std::vector<std::string> options = {}) {
+  options.insert(options.begin(), {verb, source_path("scenarios/minimal.yaml"), "--set",
+                                   fmt::format("matmul={{m: {}, n: {}, k: {}}}", m, n, k)});
+  return options;
+}
+
 double megabytes(Bytes size) { return static_cast<double>(size.count) / 1e6; }
 
 void run_command(benchmark::State& state, const std::vector<std::string>& arguments) {
@@ -48,9 +57,9 @@ void run_command(benchmark::State& state, const std::vector<std::string>& argume
   state.counters["peak_MB"] = megabytes(total.peak_memory);
 }
 
-// The second command's costs over the first's.
+// The second command's costs over the first's. It does `work` times as much.
 void compare_commands(benchmark::State& state, const std::vector<std::string>& first,
-                      const std::vector<std::string>& second) {
+                      const std::vector<std::string>& second, double work) {
   double wall = 0;
   double cpu = 0;
   double memory = 0;
@@ -59,11 +68,11 @@ void compare_commands(benchmark::State& state, const std::vector<std::string>& f
     const ProcessCost b = cost_of_running(second);
     state.SetIterationTime(b.wall_seconds);
     wall += b.wall_seconds / a.wall_seconds;
-    cpu += b.cpu_seconds / a.cpu_seconds;
+    cpu += b.cpu_seconds / a.cpu_seconds / work;
     memory += ratio(b.peak_memory, a.peak_memory);
   }
   state.counters["wall_ratio"] = {wall, benchmark::Counter::kAvgIterations};
-  state.counters["cpu_ratio"] = {cpu, benchmark::Counter::kAvgIterations};
+  state.counters["cpu_ratio_per_work"] = {cpu, benchmark::Counter::kAvgIterations};
   state.counters["memory_ratio"] = {memory, benchmark::Counter::kAvgIterations};
 }
 
@@ -100,12 +109,35 @@ void register_benchmarks() {
   const auto with_k = [](const std::string& k) {
     return kLargeCase.command("run", {"--set", "matmul.k=" + k, "--set", "tiling.single_core=[2048,1536," + k + "]"});
   };
-  add_command("k_times_ten", 3, compare_commands, with_k("6144"), with_k("61440"));
+  add_command("k_times_ten", 3, compare_commands, with_k("6144"), with_k("61440"), 10.0);
+  const auto compare_shapes = [](std::array<int, 3> usual, std::array<int, 3> odd) {
+    const auto volume = [](std::array<int, 3> shape) { return 1.0 * shape[0] * shape[1] * shape[2]; };
+    add_command(fmt::format("{}_over_{}", fmt::join(odd, "x"), fmt::join(usual, "x")), 3, compare_commands,
+                product("run", usual[0], usual[1], usual[2]), product("run", odd[0], odd[1], odd[2]),
+                volume(odd) / volume(usual));
+  };
+  compare_shapes({4096, 4096, 4096}, {4096, 4160, 4160});
+  compare_shapes({8192, 50176, 768}, {8192, 50257, 768});
+  for (const std::array<int, 3> odd : {std::array{8191, 8191, 8191},
+                                       {4096, 151936, 5120},
+                                       {4096, 128256, 4096},
+                                       {8192, 29568, 8192},
+                                       {4096, 1024, 151936}})
+    compare_shapes({8192, 8192, 8192}, odd);
+  const auto bypassing = [](const std::string& rows) {
+    return std::vector<std::string>{"run",   source_path("scenarios/copy.yaml"),
+                                    "--set", "copy.tensor.shape=[" + rows + ",16384]",
+                                    "--set", "copy.sharing=partitioned"};
+  };
+  add_command("bypass_times_ten", 3, compare_commands, bypassing("12288"), bypassing("122880"), 10.0);
+  add_command("whole_trace", 1, run_command,
+              product("run", 6144, 6144, 6144, {"--trace", "/dev/null", "--trace-limit", "100000000"}));
+  add_command("tune_for_5_s", 1, run_command, product("tune", 8191, 8191, 8191, {"--budget", "5"}));
   const auto sweep = [](const std::string& jobs) {
     return kSmallCase.command(
         "sweep", {"--vary", "matmul.m=128..3072:128", "--vary", "chip.l2_mib=16,32,96,192", "--jobs", jobs});
   };
-  add_command("sweep_1_job_over_2", 3, compare_commands, sweep("2"), sweep("1"));
+  add_command("sweep_1_job_over_2", 3, compare_commands, sweep("2"), sweep("1"), 1.0);
   add_command("tune", 1, run_command,
               std::vector<std::string>{"tune", source_path("scenarios/minimal.yaml"), "--jobs", "2"});
   for (const BenchmarkCase& one : kBenchmarkCases) {

@@ -67,6 +67,8 @@ void check_block_is_one_tile(const CubeTiling& acting, const TilingProblem& prob
                              const SourceMap& source) {
   const Mnk block = rounded_up_to(acting.block, problem.base_granule());
   const auto differs = [&](Axis axis) {
+    const std::int64_t round = along(problem.round_shape(), axis);
+    if (along(acting.block, axis) == round && round <= along(acting.base, axis)) return false;
     return along(stated.block, axis) != along(stated.base, axis) && along(block, axis) != along(acting.base, axis);
   };
   if (!differs(Axis::kM) && !differs(Axis::kN)) return;

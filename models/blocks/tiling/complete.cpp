@@ -41,7 +41,8 @@ std::int64_t step_in_phase_with(std::int64_t step, std::int64_t partner) {
 // Chooses the steps and depths in L1 for a given block and base.
 class L1Planner {
  public:
-  L1Planner(const TilingProblem& problem, const PerAxis<GivenInput>& given) : problem_(problem), given_(given) {}
+  L1Planner(const TilingProblem& problem, const PerAxis<GivenInput>& given, bool keeps_chunks_short)
+      : problem_(problem), given_(given), keeps_chunks_short_(keeps_chunks_short) {}
 
   [[nodiscard]] CubeTiling plan(CubeTiling tiling) const {
     if (problem_.preloaded_input) {
@@ -60,6 +61,14 @@ class L1Planner {
     return whole_k || (problem_.staging == Staging::kChunks && given_[axis].step.value_or(1) > 1);
   }
 
+  // Nothing overlaps the first chunk's copy, so a large one is halved while its rows stay whole lines.
+  [[nodiscard]] std::int64_t short_step(const CubeTiling& tiling, Axis axis, std::int64_t step) const {
+    const Bytes row = size_of(problem_.dtype()) * tiling.base.k;
+    while (step % 2 == 0 && row * step >= 1_KiB && l1_tile_bytes(problem_, tiling.base, axis) * step > 64_KiB)
+      step /= 2;
+    return step;
+  }
+
   [[nodiscard]] CubeTiling started(CubeTiling tiling, bool whole_k) const {
     const CubeTiling acting = clipped(tiling, problem_);
     const PerAxis<std::int64_t> steps = fast_path_k_steps(problem_, tiling.base, acting.block.k);
@@ -67,6 +76,8 @@ class L1Planner {
       InputTiling& input = tiling.inputs[axis];
       input.step = given_[axis].step.value_or(1);
       input.step_k = given_[axis].step_k.value_or(needs_whole_k(axis, whole_k) ? acting.k_steps() : steps[axis]);
+      if (keeps_chunks_short_ && step_is_free(axis, whole_k) && problem_.shared_input != axis)
+        input.step_k = short_step(acting, axis, input.step_k);
     }
     settle(tiling, whole_k);
     return tiling;
@@ -143,6 +154,7 @@ class L1Planner {
 
   const TilingProblem& problem_;
   const PerAxis<GivenInput>& given_;
+  bool keeps_chunks_short_;
 };
 
 Split starting_split(const TilingProblem& problem, const Tiling& given) {
@@ -169,7 +181,7 @@ CubeTiling fitted_tiling(const TilingProblem& problem, const Tiling& given, cons
       tiling.inputs[axis].l0_buffers = inputs[axis].l0_buffers.value_or(2);
       if (block_follows_base) along(tiling.block, axis) = along(base, axis) * inputs[axis].step.value_or(1);
     }
-    return L1Planner(problem, inputs).plan(tiling);
+    return L1Planner(problem, inputs, !given.base && !given.single_core).plan(tiling);
   };
   if (given.base) return with_base(split.base);
   const CubeTiling first = with_base(trimmed_base(problem, split.base, split.block));

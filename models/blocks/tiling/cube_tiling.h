@@ -40,6 +40,7 @@ struct TilingProblem {
   Bytes l2_size;
   double cube_k_per_cycle = 1;
   double requests_in_flight = 64;
+  BytesPerCycle hbm_peak{1};
   std::int64_t aics = 1;
   std::int64_t callers_per_aic = 1;  // Two when each AIV of a group owns blocks.
   Staging staging = Staging::kChunks;

@@ -12,13 +12,9 @@ namespace cubesim {
 namespace {
 
 // Another split replaces the vendor's only if it is estimated to take at most this share of its time. Blocks that
-// end in a ragged tile get less benefit of the doubt.
+// end in a ragged tile get no benefit of the doubt.
 double share_to_beat(const Split& vendors) {
-  const auto is_ragged = [&](Axis axis) {
-    const std::int64_t block = along(vendors.block, axis);
-    return block > along(vendors.base, axis) && block * 2 % along(vendors.base, axis) != 0;
-  };
-  return is_ragged(Axis::kM) || is_ragged(Axis::kN) ? 0.97 : 0.9;
+  return vendors.block.m % vendors.base.m == 0 && vendors.block.n % vendors.base.n == 0 ? 0.93 : 1;
 }
 
 // The fast path's base k is whatever fills L0, such as 80. A power of two lets chunks be whole 512 B rows.
@@ -40,47 +36,43 @@ Split vendor_split(const TilingProblem& problem, std::int64_t callers, const std
   return split;
 }
 
-// Base tiles for blocks of one tile: the default one, and those that are narrower or lower.
-std::vector<Mnk> single_tile_bases(const TilingProblem& problem) {
+// Every base tile that fits L0C, up to the default one's longer side.
+std::vector<Mnk> possible_bases(const TilingProblem& problem) {
   const Mnk largest = default_base(problem);
+  const std::int64_t side = std::max(largest.m, largest.n);
   const Mnk granule = tile_granule(problem);
   const Mnk round = problem.round_shape();
   std::vector<Mnk> bases;
-  for (std::int64_t m = std::min(largest.m, round_up(round.m, granule.m)); m > 0; m -= granule.m) {
-    for (std::int64_t n = std::min(largest.n, round_up(round.n, granule.n)); n > 0; n -= granule.n)
-      bases.push_back(usual_base(problem, {m, n, round.k}));
+  for (std::int64_t m = std::min(side, round_up(round.m, granule.m)); m > 0; m -= granule.m) {
+    for (std::int64_t n = std::min(largest.n, round_up(round.n, granule.n)); n > 0; n -= granule.n) {
+      if (m * n <= largest.m * largest.n)
+        bases.push_back(with_aligned_k(problem, {m, n, filling_base_k(problem, m, n, round.k)}));
+    }
   }
   return bases;
 }
 
-// Every grid of one block for each caller, cut on whole tiles, on half tiles and on fractals.
-std::vector<Split> grid_splits(const TilingProblem& problem, std::int64_t callers,
-                               const std::optional<Mnk>& given_base) {
-  const Mnk round = problem.round_shape();
+// Blocks of one tile, and every grid of one block for each caller, cut on whole tiles and on half tiles.
+std::vector<Split> splits_with(const TilingProblem& problem, const Mnk& base, const std::vector<Mnk>& grids) {
   const Mnk granule = problem.base_granule();
-  const Mnk tile = given_base.value_or(default_base(problem));
-  const Mnk half_tile{round_up(tile.m / 2, granule.m), round_up(tile.n / 2, granule.n)};
-  std::vector<Split> splits;
-  for (const Mnk& grid : caller_grids(problem, callers)) {
-    for (const Mnk& unit : {tile, half_tile, granule}) {
-      const Mnk block = grid_block(round, grid, unit);
-      splits.push_back({block, given_base.value_or(usual_base(problem, block))});
-    }
+  const Mnk half_tile{round_up(base.m / 2, granule.m), round_up(base.n / 2, granule.n)};
+  std::vector<Split> splits{{{base.m, base.n, problem.shape.k}, base}};
+  for (const Mnk& grid : grids) {
+    for (const Mnk& unit : {base, half_tile}) splits.push_back({grid_block(problem.round_shape(), grid, unit), base});
   }
   return splits;
 }
 
 Split balanced_split(const TilingProblem& problem, std::int64_t callers, const std::optional<Mnk>& given_base) {
-  std::vector<Split> others =
-      problem.blocks_are_tiles() ? std::vector<Split>{} : grid_splits(problem, callers, given_base);
-  for (const Mnk& base : given_base ? std::vector{*given_base} : single_tile_bases(problem))
-    others.push_back({{base.m, base.n, problem.shape.k}, base});
+  const std::vector<Mnk> grids = problem.blocks_are_tiles() ? std::vector<Mnk>{} : caller_grids(problem, callers);
   Split best = vendor_split(problem, callers, given_base);
   Cycles to_beat = estimated_time(problem, best, callers) * share_to_beat(best);
-  for (const Split& split : others) {
-    if (const Cycles time = estimated_time(problem, split, callers); time < to_beat) {
-      best = split;
-      to_beat = time;
+  for (const Mnk& base : given_base ? std::vector{*given_base} : possible_bases(problem)) {
+    for (const Split& split : splits_with(problem, base, grids)) {
+      if (const Cycles time = estimated_time(problem, split, callers); time < to_beat) {
+        best = split;
+        to_beat = time;
+      }
     }
   }
   return best;

@@ -99,6 +99,7 @@ TilingProblem tiling_problem(const MatmulSpec& spec, const Chip& chip) {
           .l2_size = chip.l2_size,
           .cube_k_per_cycle = chip.cube_k_per_cycle[spec.a.dtype],
           .requests_in_flight = chip.value("requests_in_flight"),
+          .hbm_peak = chip.hbm_peak,
           .aics = chip.aics,
           .l2_tiling = spec.schedule.l2_tiling};
 }

@@ -156,6 +156,15 @@ TEST(AddressConflicts, ReadsThatBypassL2GoToHbmOneAfterAnother) {
   EXPECT_NEAR(run.cores[2].conflict_stall.count, 2 * (300 + 100), kServerSlack);
 }
 
+TEST(AddressConflicts, AFillOfOtherSectorsWaitsOnlyForTheCoresOwnFill) {
+  const Chip chip = round_chip().with("l2_fills_whole_lines", 0).with("same_address_cycles", 2);
+  const Instruction first = copy_to_l1(wide_rows(0, 1, 128_B));
+  const Instruction second = copy_to_l1(wide_rows(0, 1, 128_B, 128_B));
+  const Cycles alone = run_programs(chip, {{first}}, wide_tensor()).task_duration;
+  EXPECT_NEAR((run_programs(chip, {{first}, {second}}, wide_tensor()).task_duration - alone).count, 0, kServerSlack);
+  EXPECT_NEAR((run_programs(chip, {{first, second}}, wide_tensor()).task_duration - alone).count, 300, kServerSlack);
+}
+
 // MTE2's time for one copy that hits, with a window of 64 requests.
 double narrow_window_cycles(const Instruction& copy, Tensor tensor = wide_tensor(), int plain_copy_windows = 1) {
   tensor.starts_in_l2 = true;

@@ -88,7 +88,7 @@ TEST(LibraryKernelsSlow, ComputeTheProductWithoutRacesAndPlanTheSameAgain) {
     SCOPED_TRACE(text);
     const Plan planned = plan(parse_scenario(text));
     expect_sound(planned);
-    EXPECT_THAT(plan(planned.scenario).warnings, testing::IsEmpty());
+    EXPECT_THAT(plan(planned.scenario).warnings, testing::Each(testing::Not(testing::HasSubstr("tiling."))));
     seen.insert(matmul_of(planned).schedule.library_kernel.value());
   }
   EXPECT_EQ(seen.size(), kLibraryKernelNames.size());

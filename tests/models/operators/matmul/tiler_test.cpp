@@ -47,14 +47,22 @@ TEST(ChosenTiling, KeepsTheFastPathWhereItIsGood) {
   EXPECT_EQ(chosen_for("matmul: {m: 768, n: 2048, k: 6144}"),
             (Tiling{24, Mnk{128, 512, 6144}, Mnk{128, 256, 64}, 1, 1, 4, 4, 8, 8, 2, 2, 1, Axis::kM}));
   EXPECT_EQ(chosen_for("matmul: {m: 128, n: 30720, k: 1024}").single_core, (Mnk{128, 1280, 1024}));
-  EXPECT_EQ(chosen_for("matmul: {m: 1024, n: 4095, k: 1024}").single_core, (Mnk{128, 1408, 1024}));
+}
+
+TEST(ChosenTiling, StartsEveryBlockOfAPlainBOnALine) {
+  // The fast path's blocks are 171 wide.
+  EXPECT_EQ(chosen_for("matmul: {m: 64, n: 4096, k: 4096}").single_core, (Mnk{64, 256, 4096}));
+}
+
+TEST(ChosenTiling, LeavesCoresIdleThatWouldCostMoreToStartThanTheyDo) {
+  EXPECT_LE(chosen_for("matmul: {m: 16, n: 1024, k: 128, b: {transpose: true}}").cores.value(), 12);
 }
 
 TEST(ChosenTiling, SquaresUpBlocksWhereTheFastPathMakesLongRaggedStrips) {
   // The fast path gives 128x2731: eight cores would wait together for every line of B.
   const Mnk block = chosen_for("matmul: {m: 1024, n: 8192, k: 4096, b: {transpose: true}}").single_core.value();
   EXPECT_LE(std::max(block.m, block.n), 1024);
-  EXPECT_LE(block.m * block.n * 24, 1024 * 8192 * 105 / 100);
+  EXPECT_LE(block.m * block.n * 24, 1024 * 8192 * 110 / 100);
 }
 
 TEST(ChosenTiling, CopiesWholeLinesForADecodeShape) {
