@@ -20,6 +20,7 @@ MemoryTiming memory_timing_of(const Chip& chip) {
       .bypass_latency = cycles("l2_bypass_cycles"),
       .hbm_queueing = cycles("hbm_queueing_cycles"),
       .hbm_burst = {std::llround(chip.value("hbm_burst_bytes"))},
+      .hbm_write_cost = chip.value("hbm_write_cost"),
       .same_address = cycles("same_address_cycles"),
       .bank_hash_bits = static_cast<int>(chip.value("l2_bank_hash_bits")),
       .skew = std::min(cycles("l2_skew_cycles"), cycles("l2_hit_cycles") / 2),

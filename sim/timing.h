@@ -36,10 +36,15 @@ struct MemoryTiming {
   Cycles bypass_latency;  // The same for a read that bypasses L2.
   Cycles hbm_queueing;
   Bytes hbm_burst;
+  double hbm_write_cost = 1;
   Cycles same_address;
   int bank_hash_bits = 0;
   Cycles skew;  // How far a round trip may be from the average.
 
+  // The bytes whose reading would keep HBM busy for as long.
+  [[nodiscard]] Bytes as_read(Bytes written) const {
+    return {static_cast<std::int64_t>(static_cast<double>(written.count) * hbm_write_cost)};
+  }
   [[nodiscard]] Cycles shortest_trip() const { return hit_latency - skew; }
 };
 

@@ -51,6 +51,7 @@ std::vector<ParameterSpec> hardware_specs() {
       {"writes_in_flight", "How many of them may be writes", {1, 65536}, true},
       {"hbm_efficiency", "The share of its peak that HBM sustains", {0.01, 1}},
       {"hbm_rating_ratio", "What that share is multiplied by for a chip whose peak is quoted more modestly", {0.1, 10}},
+      {"hbm_write_cost", "HBM's time for a byte written over that for a byte read, as its bus has to turn", {1, 16}},
       {"hbm_burst_bytes", "A shorter read keeps HBM busy as long as one of this size", {1, 65536}},
       {"hbm_queueing_cycles", "The wait for HBM at half its load", {0, 1e+06}},
       {"l2_bytes_per_cycle_per_aic", "L2's read bandwidth, for each AIC that the chip has", {0.1, 65536}},

@@ -124,7 +124,8 @@ Uncore::Reply Uncore::serve(int core, const Transfer& transfer, const RequestRun
 RunTimes Uncore::pass_hbm(const L2Outcome& outcome, RunTimes sent, bool bypass) {
   hbm_read_ += outcome.fetched;
   hbm_written_ += outcome.written_back;
-  const Bytes load = std::max(outcome.fetched, timing_.hbm_burst * outcome.fetches) + outcome.written_back;
+  const Bytes load =
+      std::max(outcome.fetched, timing_.hbm_burst * outcome.fetches) + timing_.as_read(outcome.written_back);
   const SharedServer::Service service = hbm_.serve(sent.first, load);
   // Each request waits for the backlog. The last also waits for the run's own service, where that is slower than the
   // pace at which the run arrives.

@@ -123,7 +123,8 @@ class SharedSide {
     const Bytes to_hbm = bypass ? bytes_in(written) : keep(line, fetched | written);
     hbm_read += bytes_in(fetched);
     hbm_written += to_hbm;
-    const Bytes hbm_load = to_hbm + (fetched.any() ? std::max(bytes_in(fetched), timing_.hbm_burst) : 0_B);
+    const Bytes hbm_load =
+        timing_.as_read(to_hbm) + (fetched.any() ? std::max(bytes_in(fetched), timing_.hbm_burst) : 0_B);
     if (hbm_load > 0_B) {
       const SharedServer::Service service = hbm_.serve(sent, hbm_load);
       time += service.wait + service.duration;

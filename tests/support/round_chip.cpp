@@ -25,6 +25,7 @@ Platform round_chip() {
       {"writes_in_flight", 1024},
       {"l2_hit_cycles", 200},
       {"l2_fill_cycles", 300},
+      {"hbm_write_cost", 1},
       {"l2_bypass_cycles", 300},
       {"same_address_cycles", 100},
       {"l1_conflict_share", 0},

@@ -129,6 +129,16 @@ TEST(Sharing, WhatOneCoreLeavesOfHbmTheOthersGet) {
   EXPECT_NEAR(run_programs(chip, {sweep_rows(0, 64, 1), sweep_rows(64, 1216, 1)}).task_duration.count, expected, 900);
 }
 
+TEST(Sharing, AWriteToHbmTakesLongerByItsCost) {
+  Tensor tensor = wide_tensor();
+  tensor.bypasses_l2 = true;
+  const auto time = [&](double cost) {
+    const Chip chip = round_chip().with("hbm_peak_tbps", 0.01).with("hbm_write_cost", cost);
+    return run_programs(chip, {sweep_rows(0, 256, 1, Access::kWrite)}, tensor).task_duration;
+  };
+  EXPECT_NEAR(ratio(time(1.5), time(1)), 1.5, 0.02);
+}
+
 TEST(L2, EvictsWhatCameInFirstEvenIfItWasJustHit) {
   // L2 holds four blocks. The fifth takes the first one's place, which then has to be read again.
   std::vector<Instruction> program;

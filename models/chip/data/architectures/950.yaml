@@ -31,6 +31,7 @@ writes_in_flight: {value: 64, origin: assumed, source: taken from A2}
 hbm_efficiency: {value: 0.995, origin: fitted, range: [0.95, 1], source: asc-devkit examples}
 hbm_rating_ratio: {value: 1, origin: derived, source: hbm_efficiency is fitted against this quoted peak}
 hbm_burst_bytes: {value: 128, origin: derived, source: asc-devkit examples}
+hbm_write_cost: {value: 1.4, origin: derived, source: element-wise operators larger than L2 on three chips}
 hbm_queueing_cycles: {value: 25, origin: fitted, range: [10, 60], source: asc-devkit examples}
 l2_bytes_per_cycle_per_aic: {value: 88, origin: fitted, range: [75, 120], source: asc-devkit examples}
 l2_write_bytes_per_cycle_per_aic: {value: 100, origin: documented, source: CANN platform files}

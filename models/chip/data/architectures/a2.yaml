@@ -31,6 +31,7 @@ writes_in_flight: {value: 64, origin: assumed, source: as for reads}
 hbm_efficiency: {value: 0.83, origin: fitted, range: [0.8, 0.87], source: asc-devkit examples}
 hbm_rating_ratio: {value: 1, origin: derived, source: hbm_efficiency is fitted against this quoted peak}
 hbm_burst_bytes: {value: 185, origin: fitted, range: [128, 256], source: asc-devkit examples}
+hbm_write_cost: {value: 1.4, origin: derived, source: element-wise operators larger than L2 on three chips}
 hbm_queueing_cycles: {value: 20, origin: fitted, range: [10, 60], source: asc-devkit examples}
 l2_bytes_per_cycle_per_aic: {value: 110, origin: fitted, range: [94, 150], source: asc-devkit examples}
 l2_write_bytes_per_cycle_per_aic: {value: 86, origin: documented, source: CANN platform files}
