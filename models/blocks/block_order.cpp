@@ -77,7 +77,7 @@ GridPoint tail_parts(const TilingProblem& problem, const Mnk& block, std::int64_
   PerAxis<std::int64_t> parts{{1, 1}};
   const auto grow = [&](Axis axis) {
     const std::int64_t length = ceil_div(along(block, axis), parts[axis]);
-    const bool is_short = problem.rows_run_along_k(axis) ? length == 1 : size_of(problem.dtype()) * length <= 128_B;
+    const bool is_short = problem.rows_run_along_k(axis) ? length == 1 : width_of(problem.dtype()) * length <= 128_B;
     if (axis == uncut || is_short || (parts[axis] + 1) * parts[other(axis)] * blocks > callers) return false;
     ++parts[axis];
     return true;
@@ -106,6 +106,10 @@ BlockOrder::BlockOrder(const TilingProblem& problem, const CubeTiling& tiling, c
 
 GridPoint BlockOrder::point_at(std::int64_t task, GridPoint grid) const {
   if (l2_block_) return diagonal_point(task, grid, *l2_block_, dealing_.snakes);
+  if (dealing_.in_runs) {
+    const std::int64_t place = even_share(grid.m * grid.n, task % callers_, callers_).begin + task / callers_;
+    return grid.m >= grid.n ? GridPoint{place / grid.n, place % grid.n} : GridPoint{place % grid.m, place / grid.m};
+  }
   if (dealing_.slides_window) return window_point(task, grid);
   if (dealing_.swizzle) return swizzled_point(task, grid, *dealing_.swizzle);
   return n_first_ ? GridPoint{task / grid.n, task % grid.n} : GridPoint{task % grid.m, task / grid.m};

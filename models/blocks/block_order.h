@@ -48,6 +48,7 @@ struct Dealing {
   std::optional<Swizzle> swizzle;
   bool slides_window = false;
   bool snakes = false;
+  bool in_runs = false;  // A caller takes neighbouring blocks, and not every n-th.
   GridPoint tail_parts{1, 1};
 };
 

@@ -24,7 +24,7 @@ struct PartialSums {
 };
 
 // What the cube accumulates in.
-constexpr DType accumulator_for(DType input) { return input == DType::kInt8 ? DType::kInt32 : DType::kFp32; }
+constexpr DType accumulator_for(DType input) { return is_integer(input) ? DType::kInt32 : DType::kFp32; }
 
 // One AIV's share of a block: some rows, or part of a row if there are too few. It may be empty.
 Block share_of(Block block, std::int64_t share, std::int64_t sharers);

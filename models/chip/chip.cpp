@@ -32,6 +32,8 @@ void derive_rates(Chip& chip) {
   cube[DType::kFp16] = cube[DType::kBf16] = chip.value("cube_fp16_k_per_cycle");
   cube[DType::kFp32] = chip.value("cube_fp32_k_per_cycle");
   cube[DType::kHf32] = chip.value("cube_hf32_k_per_cycle");
+  cube[DType::kInt4] = chip.value("cube_int4_k_per_cycle");
+  cube[DType::kFp4] = chip.value("cube_fp4_k_per_cycle");
   cube[DType::kInt8] = chip.value("cube_int8_k_per_cycle");
   cube[DType::kFp8] = cube[DType::kHif8] = chip.value("cube_fp8_k_per_cycle");
   chip.profiler_peaks = {chip.value("profiler_gm_to_l1_gibps"), chip.value("profiler_l0c_to_gm_gibps"),

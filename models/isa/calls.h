@@ -43,7 +43,7 @@ struct MmadSpans {
 constexpr MmadSpans spans_of(const Mmad& mmad) {
   const std::int64_t m = round_up(mmad.m, kFractalRows);
   const std::int64_t n = round_up(mmad.n, kFractalRows);
-  const Bytes k = size_of(mmad.dtype) * round_up(mmad.k, c0_of(mmad.dtype));
+  const Bytes k = width_of(mmad.dtype) * round_up(mmad.k, c0_of(mmad.dtype));
   return {{Buffer::kL0A, mmad.a_offset, k * m},
           {Buffer::kL0B, mmad.b_offset, k * n},
           {Buffer::kL0C, mmad.c_offset, kAccumulatorBytes * m * n},

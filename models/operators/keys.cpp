@@ -75,13 +75,14 @@ Binding text_value(std::string& value) {
                [](const std::string& text) { return text.empty() ? Node{} : text_node(text); });
 }
 
-Binding dtype_value(DType& value) {
-  return choice_value<DType>(value, {kDTypeNames.begin(), kDTypeNames.end()},
-                             {kDTypeSynonyms.begin(), kDTypeSynonyms.end()});
+Binding dtype_value(DType& value, bool may_be_packed) {
+  return choice_value<DType>(
+      value, {kDTypeNames.begin(), may_be_packed ? kDTypeNames.end() : kDTypeNames.begin() + kWholeByteTypes},
+      {kDTypeSynonyms.begin(), kDTypeSynonyms.end()});
 }
 
 Binding dtype_value(std::optional<DType>& value) {
-  return choice_value<DType>(value, {kDTypeNames.begin(), kDTypeNames.end()},
+  return choice_value<DType>(value, {kDTypeNames.begin(), kDTypeNames.begin() + kWholeByteTypes},
                              {kDTypeSynonyms.begin(), kDTypeSynonyms.end()});
 }
 

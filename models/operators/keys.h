@@ -75,7 +75,7 @@ std::string word_for(Enum value, const Names& names) {
 
 Binding section_value(bool written = true);
 Binding text_value(std::string& value);  // Not written if it is empty.
-Binding dtype_value(DType& value);
+Binding dtype_value(DType& value, bool may_be_packed = false);
 Binding dtype_value(std::optional<DType>& value);
 Binding l2_bypass_value(bool& value);
 Binding sizes_value(const Names& axes, const std::vector<std::int64_t*>& sizes);

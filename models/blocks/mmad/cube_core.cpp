@@ -3,14 +3,14 @@
 namespace cubesim {
 
 CubeCore::CubeCore(const MmadPlan& plan, std::int64_t aic, InstructionSink& sink, CoreResources& resources,
-                   TileOutput& output)
+                   TileOutput& output, InputFeed* feed)
     : plan_(plan),
       aic_(aic),
       sink_(sink),
       resources_(resources),
       output_(output),
-      a_(plan, Axis::kM, sink, resources),
-      b_(plan, Axis::kN, sink, resources),
+      a_(plan, Axis::kM, sink, resources, feed),
+      b_(plan, Axis::kN, sink, resources, feed),
       last_half_(static_cast<int>(plan.tiling.inputs[Axis::kM].l0_buffers) - 1) {
   const PerBuffer<Bytes> used = footprint(plan.tiling, plan.problem);
   for (const Buffer buffer : {Buffer::kL0C, Buffer::kBiasTable})
@@ -52,9 +52,13 @@ void CubeCore::begin_tile(const Tile& tile, LoadCountRule rule) {
            .n = static_cast<std::int32_t>(tile.extent[Axis::kN].size),
            .dtype = plan_.problem.dtype(),
            .unit_flag = plan_.uses_unit_flag ? UnitFlag::kHold : UnitFlag::kOff,
-           .c_offset = begin_[Buffer::kL0C] + kAccumulatorBytes * base.m * base.n * l0c_buffer_};
+           .c_offset = l0c_offset()};
   if (tile_has_bias()) mmad_.bias_offset = begin_[Buffer::kBiasTable];
   needs_cube_barrier_ = guards_small_mmads_ && (mmad_.m / kFractalRows) * (mmad_.n / kFractalRows) < 10;
+}
+
+Bytes CubeCore::l0c_offset() const {
+  return begin_[Buffer::kL0C] + kAccumulatorBytes * plan_.tiling.base.m * plan_.tiling.base.n * l0c_buffer_;
 }
 
 void CubeCore::claim_l0c() const {
@@ -67,7 +71,8 @@ LocalSpan CubeCore::bias_slot() const {
 
 void CubeCore::copy_bias() const {
   spend(plan_.costs.per_copy);
-  sink_.emit(CopyIn{plan_.bias.region(0, {0, 1}, tile_.extent[Axis::kN]), bias_slot()});
+  sink_.emit(CopyIn{plan_.bias.region(plan_.has_bias_per_batch ? tile_.batch : 0, {0, 1}, tile_.extent[Axis::kN]),
+                    bias_slot()});
 }
 
 void CubeCore::load_bias() const {
@@ -105,6 +110,7 @@ void CubeCore::store_and_free_l0c() {
   if (plan_.uses_unit_flag) return;
   set(Pipe::kFix, Pipe::kM, first_l0c_flag_ + l0c_buffer_);
   l0c_buffer_ ^= static_cast<int>(plan_.tiling.l0c_buffers) - 1;
+  mmad_.c_offset = l0c_offset();
 }
 
 }  // namespace cubesim

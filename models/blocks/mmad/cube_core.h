@@ -12,7 +12,8 @@ namespace cubesim {
 
 class CubeCore {
  public:
-  CubeCore(const MmadPlan& plan, std::int64_t aic, InstructionSink& sink, CoreResources& resources, TileOutput& output);
+  CubeCore(const MmadPlan& plan, std::int64_t aic, InstructionSink& sink, CoreResources& resources, TileOutput& output,
+           InputFeed* feed = nullptr);
 
   [[nodiscard]] const MmadPlan& plan() const { return plan_; }
   [[nodiscard]] const InputPath& input(Axis axis) const { return axis == Axis::kM ? a_ : b_; }
@@ -84,6 +85,7 @@ class CubeCore {
 
  private:
   [[nodiscard]] UnitFlag last_unit_flag() const { return plan_.uses_unit_flag ? UnitFlag::kRelease : UnitFlag::kOff; }
+  [[nodiscard]] Bytes l0c_offset() const;
   [[nodiscard]] LocalSpan bias_slot() const;
   void leave_bias_table();
 

@@ -13,15 +13,16 @@ std::int64_t fractal_row_load_count(const TileLoad& load) {
   return ceil_div(load.axis == Axis::kM ? load.outer : load.k, is_transposing ? c0 : kFractalRows);
 }
 
-InputPath::InputPath(const MmadPlan& plan, Axis axis, InstructionSink& sink, CoreResources& resources)
+InputPath::InputPath(const MmadPlan& plan, Axis axis, InstructionSink& sink, CoreResources& resources, InputFeed* feed)
     : plan_(plan),
       sink_(sink),
+      feed_(feed),
       axis_(axis),
       gm_(plan.inputs[axis]),
       rows_along_k_(plan.problem.rows_run_along_k(axis)),
       copies_row_by_row_(plan.copies_row_by_row(axis)),
       l0_(axis == Axis::kM ? Buffer::kL0A : Buffer::kL0B),
-      l0_half_(gm_.element * along(plan.tiling.base, axis) * plan.tiling.base.k),
+      l0_half_(gm_.bytes(along(plan.tiling.base, axis)) * plan.tiling.base.k),
       l1_tile_(l1_tile_bytes(plan.problem, plan.tiling.base, axis)),
       l0_begin_(resources.reserve(l0_, l0_half_ * plan.tiling.inputs[axis].l0_buffers)),
       l1_begin_(resources.reserve(Buffer::kL1, l1_tile_ * plan.tiling.inputs[axis].depth)),

@@ -26,9 +26,19 @@ using LoadCountRule = std::int64_t (*)(const TileLoad& load);
 // The counts of CATLASS's and the first basic example's loops over two-dimensional loads.
 std::int64_t fractal_row_load_count(const TileLoad& load);
 
+// Where chunks come from, in a kernel whose inputs are not simply the plan's matrices.
+class InputFeed {
+ public:
+  virtual ~InputFeed() = default;
+  // What MTE2 is to copy to `target`, whose slot is free by now. Empty if the feed has had it filled another way.
+  virtual std::optional<GmRegion> source_of(Axis axis, std::int64_t batch, const Chunk& chunk,
+                                            const LocalSpan& target) = 0;
+};
+
 class InputPath {
  public:
-  InputPath(const MmadPlan& plan, Axis axis, InstructionSink& sink, CoreResources& resources);
+  InputPath(const MmadPlan& plan, Axis axis, InstructionSink& sink, CoreResources& resources,
+            InputFeed* feed = nullptr);
 
   // Between MTE2 and MTE1, for each of two slots in L1.
   [[nodiscard]] int slot_flag(int slot) const { return first_slot_flag_ + slot; }
@@ -42,15 +52,17 @@ class InputPath {
   }
 
   void copy(std::int64_t batch, const Chunk& chunk) const {
-    const GmRegion source = rows_along_k_ ? gm_.region(batch, chunk.outer, chunk.k)  //
-                                          : gm_.region(batch, chunk.k, chunk.outer);
     const LocalSpan target{Buffer::kL1, chunk.offset,
                            chunk.strip * strips_to(rows_along_k_ ? chunk.k.size : chunk.outer.size)};
     sink_.emit(ScalarWork{plan_.costs.per_copy});
+    const std::optional<GmRegion> source = feed_ != nullptr ? feed_->source_of(axis_, batch, chunk, target)
+                                           : rows_along_k_  ? gm_.region(batch, chunk.outer, chunk.k)
+                                                            : gm_.region(batch, chunk.k, chunk.outer);
+    if (!source) return;
     if (copies_row_by_row_) {
-      copy_rows(source, target);
+      copy_rows(*source, target);
     } else {
-      sink_.emit(CopyIn{source, target, !gm_.is_nz()});
+      sink_.emit(CopyIn{*source, target, !gm_.is_nz()});
     }
   }
 
@@ -73,7 +85,7 @@ class InputPath {
   };
 
   [[nodiscard]] std::int64_t strips_to(std::int64_t columns) const {
-    return ceil_div((gm_.element * columns).count, kStripRow.count);
+    return ceil_div(gm_.bytes(columns).count, kStripRow.count);
   }
 
   // From the first fractal of the current tile's part of the chunk to its last.
@@ -82,7 +94,7 @@ class InputPath {
     const Extent inner{k.begin - chunk.k.begin, k.size};
     const Extent& rows = rows_along_k_ ? outer : inner;
     const Extent& columns = rows_along_k_ ? inner : outer;
-    const std::int64_t column_bytes = (gm_.element * columns.begin).count;
+    const std::int64_t column_bytes = gm_.bytes(columns.begin).count;
     const Bytes begin =
         chunk.strip * (column_bytes / kStripRow.count) + kStripRow * rows.begin + Bytes{column_bytes % kStripRow.count};
     const Bytes end = chunk.strip * (strips_to(columns.begin + columns.size) - 1) +
@@ -95,6 +107,7 @@ class InputPath {
 
   const MmadPlan& plan_;
   InstructionSink& sink_;
+  InputFeed* feed_;
   Axis axis_;
   MatrixLayout gm_;
   bool rows_along_k_;

@@ -54,7 +54,17 @@ class LibraryLoop final : public BlockMmad {
     a_.begin_tile(tile, next);
     b_.begin_tile(tile, next);
     const bool loads_a = !keeps_a_in_l0_ || tile.index[Axis::kN] == 0;
-    for (std::int64_t visited = 0; visited < walk.steps(); ++visited) run_step(walk, walk.visit(visited), loads_a);
+    const std::int64_t slice = core_.plan().k_slice;
+    for (std::int64_t visited = 0; visited < walk.steps(); ++visited) {
+      KStep step = walk.visit(visited);
+      const bool ends_slice = slice > 0 && !step.is_last && (step.k.begin + step.k.size) % slice == 0;
+      step.is_first |= slice > 0 && step.k.begin % slice == 0;
+      step.is_last |= ends_slice;
+      run_step(walk, step, loads_a);
+      if (!ends_slice) continue;
+      core_.store_and_free_l0c();
+      core_.claim_l0c();
+    }
     a_.end_tile();
     b_.end_tile();
     core_.store_and_free_l0c();

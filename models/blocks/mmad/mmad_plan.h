@@ -29,6 +29,8 @@ struct MmadPlan {
   PerAxis<MatrixLayout> inputs{};
   MatrixLayout bias;
 
+  bool has_bias_per_batch = false;
+  std::int64_t k_slice = 0;  // If it is set, Norm and MDL store a tile's sum over each such part of K by itself.
   bool staggers_k = false;
   bool uses_unit_flag = false;
   Preload preload = Preload::kOff;

@@ -63,7 +63,7 @@ class L1Planner {
 
   // Nothing overlaps the first chunk's copy, so a large one is halved while its rows stay whole lines.
   [[nodiscard]] std::int64_t short_step(const CubeTiling& tiling, Axis axis, std::int64_t step) const {
-    const Bytes row = size_of(problem_.dtype()) * tiling.base.k;
+    const Bytes row = width_of(problem_.dtype()) * tiling.base.k;
     while (step % 2 == 0 && row * step >= 1_KiB && l1_tile_bytes(problem_, tiling.base, axis) * step > 64_KiB)
       step /= 2;
     return step;

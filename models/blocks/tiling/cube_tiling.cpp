@@ -31,7 +31,7 @@ Mnk TilingProblem::round_shape() const {
 }
 
 bool TilingProblem::stays_in_l2(Axis axis) const {
-  return size_of(dtype()) * along(round_shape(), axis) * shape.k <= l2_size - l2_size / 4;
+  return width_of(dtype()) * along(round_shape(), axis) * shape.k <= l2_size - l2_size / 4;
 }
 
 Mnk TilingProblem::base_granule() const {
@@ -83,9 +83,14 @@ std::int64_t blocks_per_round(const TilingProblem& problem, const Mnk& block) {
   return problem.batch * ceil_div(round.m, block.m) * ceil_div(round.n, block.n) * ceil_div(round.k, block.k);
 }
 
+Bytes l1_beside_inputs(const TilingProblem& problem, const Mnk& base) {
+  const Bytes bias = problem.bias ? size_of(*problem.bias) : 0_B;
+  return problem.scales_in_l1[Axis::kM] * base.m + (problem.scales_in_l1[Axis::kN] + bias) * base.n;
+}
+
 Bytes l1_tile_bytes(const TilingProblem& problem, const Mnk& base, Axis axis) {
   const std::int64_t padding = problem.rows_run_along_k(axis) ? 1 : c0_of(problem.dtype());
-  return saturating_bytes(size_of(problem.dtype()) * round_up(along(base, axis), padding), base.k);
+  return saturating_bytes(width_of(problem.dtype()) * round_up(along(base, axis), padding), base.k);
 }
 
 PerBuffer<Bytes> footprint(const CubeTiling& tiling, const TilingProblem& problem) {
@@ -94,14 +99,12 @@ PerBuffer<Bytes> footprint(const CubeTiling& tiling, const TilingProblem& proble
   for (const Axis axis : kAxes) {
     const InputTiling& input = tiling.inputs[axis];
     used[axis == Axis::kM ? Buffer::kL0A : Buffer::kL0B] =
-        saturating_bytes(size_of(problem.dtype()) * along(base, axis) * input.l0_buffers, base.k);
+        saturating_bytes(width_of(problem.dtype()) * along(base, axis) * input.l0_buffers, base.k);
     used[Buffer::kL1] += saturating_bytes(l1_tile_bytes(problem, base, axis), input.depth);
   }
   used[Buffer::kL0C] = saturating_bytes(kAccumulatorBytes * base.m * tiling.l0c_buffers, base.n);
-  if (problem.bias) {
-    used[Buffer::kBiasTable] = kAccumulatorBytes * base.n;
-    used[Buffer::kL1] += size_of(*problem.bias) * base.n;
-  }
+  if (problem.bias) used[Buffer::kBiasTable] = kAccumulatorBytes * base.n;
+  used[Buffer::kL1] += l1_beside_inputs(problem, base);
   return used;
 }
 

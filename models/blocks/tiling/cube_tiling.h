@@ -47,6 +47,8 @@ struct TilingProblem {
   L2Tiling l2_tiling;
   std::optional<Axis> shared_input;     // Held whole in L1 for both AIVs.
   std::optional<Axis> preloaded_input;  // It needs two slots, and both inputs K-full.
+  PerAxis<Bytes> scales_in_l1{};        // For each of a tile's rows, and of its columns.
+  bool prefers_single_tiles = false;
 
   [[nodiscard]] DType dtype() const { return inputs[Axis::kM].dtype; }
   // Whether the input's stored rows run along K, and not along its M or N.
@@ -54,7 +56,9 @@ struct TilingProblem {
   [[nodiscard]] bool has_l2_blocks() const {
     return l2_tiling.form == L2Tiling::Form::kOptimizer || l2_tiling.form == L2Tiling::Form::kBlock;
   }
-  [[nodiscard]] bool blocks_are_tiles() const { return staging == Staging::kPairedChunks || has_l2_blocks(); }
+  [[nodiscard]] bool blocks_are_tiles() const {
+    return staging == Staging::kPairedChunks || has_l2_blocks() || prefers_single_tiles;
+  }
   // The part of the product that the cores share at one time: all of it, unless there are rounds.
   [[nodiscard]] Mnk round_shape() const;
   // Whether a round's part of the input fits L2, with a quarter left for all else that passes through.
@@ -95,6 +99,9 @@ CubeTiling clipped(CubeTiling tiling, const TilingProblem& problem);
 
 // The blocks of one round, which the callers share before they go on to the next.
 std::int64_t blocks_per_round(const TilingProblem& problem, const Mnk& block);
+
+// What a tile's bias and scales take of L1.
+Bytes l1_beside_inputs(const TilingProblem& problem, const Mnk& base);
 
 // The room that one base tile of an input takes in L1.
 Bytes l1_tile_bytes(const TilingProblem& problem, const Mnk& base, Axis axis);

@@ -32,7 +32,7 @@ double requests_for_row(Bytes row, Bytes spacing) {
 
 // The requests that a tile needs of an input, for each unit of K.
 double requests_per_k(const TilingProblem& problem, const Split& split, Axis axis, std::int64_t size) {
-  const Bytes element = size_of(problem.dtype());
+  const Width element = width_of(problem.dtype());
 
   const std::int64_t length = along(problem.shape, axis);
   if (problem.inputs[axis].format == Format::kNz) return ratio(element * size, 512_B);
@@ -93,7 +93,7 @@ class SplitEstimate {
     const Axis inner = !problem_.stays_in_l2(Axis::kM) && problem_.stays_in_l2(Axis::kN) ? Axis::kN : Axis::kM;
     if (axis == inner) return problem_.stays_in_l2(axis);
     const auto in_use = [&](Axis of) { return std::min(callers_, blocks_along(of)) * along(split_.base, of); };
-    return size_of(problem_.dtype()) * split_.block.k * (in_use(Axis::kM) + in_use(Axis::kN)) < problem_.l2_size;
+    return width_of(problem_.dtype()) * split_.block.k * (in_use(Axis::kM) + in_use(Axis::kN)) < problem_.l2_size;
   }
 
   // Of a caller's tiles: those that wait for HBM for this input, as callers in lock step all wait for a line's first
@@ -111,7 +111,7 @@ class SplitEstimate {
       const std::int64_t readers = std::max<std::int64_t>(1, std::min(callers_, blocks_along(other(axis))));
       const double reads = missing_[axis] * static_cast<double>(blocks_along(other(axis)) * tiles_along(other(axis))) /
                            static_cast<double>(readers);
-      return size_of(problem_.dtype()) * along(round_, axis) * round_.k * problem_.batch / problem_.hbm_peak *
+      return width_of(problem_.dtype()) * along(round_, axis) * round_.k * problem_.batch / problem_.hbm_peak *
              std::max(1.0, reads);
     };
     return fetched(Axis::kM) + fetched(Axis::kN);
@@ -121,7 +121,7 @@ class SplitEstimate {
   [[nodiscard]] std::array<Cycles, 2> load_times(Axis axis, std::int64_t size) const {
     const auto k = static_cast<double>(split_.block.k);
     const double windows = requests_per_k(problem_, split_, axis, size) * k / problem_.requests_in_flight;
-    const Cycles port = size_of(problem_.dtype()) * size / kTypicalPortRate * k;
+    const Cycles port = width_of(problem_.dtype()) * size / kTypicalPortRate * k;
     return {std::max(port, kTypicalHit * windows), std::max(port, kTypicalMiss * windows)};
   }
 

@@ -28,7 +28,7 @@ AxisCut cut_axis(std::int64_t length, std::int64_t parts, bool round, std::int64
   return {rounded};
 }
 
-std::int64_t row_unit_elements(const TilingProblem& problem) { return kRowUnit.count / size_of(problem.dtype()).count; }
+std::int64_t row_unit_elements(const TilingProblem& problem) { return width_of(problem.dtype()).count_in(kRowUnit); }
 
 struct CoreGrid {
   Mnk parts;
@@ -60,7 +60,7 @@ CoreGrid core_grid(const TilingProblem& problem, const Mnk& parts, bool round_an
 double grid_intensity(const TilingProblem& problem, const CoreGrid& grid) {
   const double penalty = grid.rounding_refused[Axis::kM] || grid.rounding_refused[Axis::kN] ? 2 : 1;
   const double bytes =
-      static_cast<double>(size_of(problem.dtype()).count) * (grid.traffic[Axis::kM] + grid.traffic[Axis::kN]);
+      static_cast<double>(width_of(problem.dtype()).bits) / 8 * (grid.traffic[Axis::kM] + grid.traffic[Axis::kN]);
   return grid.area / static_cast<double>(kFractalRows * kFractalRows * c0_of(problem.dtype())) / (bytes * penalty);
 }
 
@@ -116,7 +116,7 @@ Mnk block_of_grid(const TilingProblem& problem, const Mnk& parts) {
   Mnk block{cut(Axis::kM, !problem.rows_run_along_k(Axis::kM)), cut(Axis::kN, !problem.rows_run_along_k(Axis::kN)),
             problem.shape.k};
   const Bytes output = size_of(problem.c.dtype) * block.m * block.n;
-  const Bytes input = size_of(problem.dtype()) * (block.m + block.n) * block.k;
+  const Bytes input = width_of(problem.dtype()) * (block.m + block.n) * block.k;
   if (output * 2 > input) block.n = cut(Axis::kN, true);
   return block;
 }
@@ -140,7 +140,7 @@ Mnk small_base(const TilingProblem& problem, const Mnk& block) {
 }  // namespace
 
 Mnk default_base(const TilingProblem& problem) {
-  const std::int64_t k = 128 / size_of(problem.dtype()).count;
+  const std::int64_t k = width_of(problem.dtype()).count_in(128_B);
   if (problem.buffer_size[Buffer::kL0C] >= 256_KiB) return {kDefaultBaseN, kDefaultBaseN, k};
   if (problem.inputs[Axis::kM].transpose && problem.inputs[Axis::kN].transpose)
     return {kDefaultBaseN, kDefaultBaseM, k};
@@ -149,7 +149,7 @@ Mnk default_base(const TilingProblem& problem) {
 
 std::int64_t filling_base_k(const TilingProblem& problem, std::int64_t m, std::int64_t n, std::int64_t block_k) {
   const std::int64_t granule = problem.base_granule().k;
-  const std::int64_t most = (32_KiB).count / size_of(problem.dtype()).count / std::max(m, n);
+  const std::int64_t most = width_of(problem.dtype()).count_in(32_KiB) / std::max(m, n);
   return std::min(std::max(granule, most - most % granule), round_up(block_k, granule));
 }
 
@@ -158,13 +158,14 @@ PerAxis<std::int64_t> fast_path_k_steps(const TilingProblem& problem, const Mnk&
   const PerAxis<Bytes> tile{{l1_tile_bytes(problem, base, Axis::kM), l1_tile_bytes(problem, base, Axis::kN)}};
   PerAxis<std::int64_t> count{
       {(l1 - kReservedL1).count / 2 / tile[Axis::kM].count, l1.count / 2 / tile[Axis::kN].count}};
-  const Bytes bias = problem.bias ? size_of(*problem.bias) * base.n : 0_B;
-  if (tile[Axis::kM] * count[Axis::kM] + tile[Axis::kN] * count[Axis::kN] + bias > l1 - kReservedL1)
+
+  if (tile[Axis::kM] * count[Axis::kM] + tile[Axis::kN] * count[Axis::kN] + l1_beside_inputs(problem, base) >
+      l1 - kReservedL1)
     count[tile[Axis::kM] < tile[Axis::kN] ? Axis::kM : Axis::kN] /= 2;
 
   PerAxis<std::int64_t> steps{};
   for (const Axis axis : kAxes) {
-    steps[axis] = row_aligned_step(std::max<std::int64_t>(1, count[axis] / 2), size_of(problem.dtype()) * base.k,
+    steps[axis] = row_aligned_step(std::max<std::int64_t>(1, count[axis] / 2), width_of(problem.dtype()) * base.k,
                                    ceil_div(block_k, base.k));
   }
   const Axis larger = steps[Axis::kM] > steps[Axis::kN] ? Axis::kM : Axis::kN;

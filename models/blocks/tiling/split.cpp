@@ -84,7 +84,7 @@ Split shareable_split(const TilingProblem& problem, Split split, bool base_is_fr
   const Axis paired = other(shared);
   const Bytes room = problem.buffer_size[Buffer::kL1] - l1_tile_bytes(problem, split.base, paired) * 3;
   const std::int64_t unit = std::max(kFractalRows, c0_of(problem.dtype()));
-  const std::int64_t widest = room.count / (size_of(problem.dtype()) * round_up(problem.shape.k, split.base.k)).count;
+  const std::int64_t widest = room.count / (width_of(problem.dtype()) * round_up(problem.shape.k, split.base.k)).count;
   std::int64_t& base = along(split.base, shared);
   if (base_is_free && widest >= unit) base = std::min(base, widest - widest % unit);
   along(split.block, shared) =

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "models/operators/matmul/library/library.h"
 #include "models/operators/matmul/operator.h"
 #include "models/operators/matmul/templates.h"
 
@@ -50,25 +51,25 @@ void offer_tiling_changes(std::vector<Change>& changes, const MatmulSpec& matmul
 }
 
 // Rows are best whole lines apart, but not a large power of two of them.
-void offer_pitch(std::vector<Change>& changes, const char* name, const char* title, const Operand& operand,
+void offer_pitch(std::vector<Change>& changes, const std::string& key, const char* title, const Operand& operand,
                  std::int64_t row) {
   constexpr std::int64_t kLinesOfAnUnluckyPitch = 8;
-  const std::int64_t line = (512_B).count / size_of(operand.dtype).count;
+  const std::int64_t line = width_of(operand.dtype).count_in(512_B);
   std::int64_t lines = ceil_div(row, line);
   if (lines % kLinesOfAnUnluckyPitch == 0) ++lines;
   offer_changes(changes,
                 {{operand.format == Format::kNd && 2 * row > line && lines * line != operand.pitch.value_or(row),
                   {fmt::format("Pad the rows of {} to {}", title, lines * line),
-                   {fmt::format("matmul.{}.pitch={}", name, lines * line)}}}});
+                   {fmt::format("{}.pitch={}", key, lines * line)}}}});
 }
 
 void offer_layout_changes(std::vector<Change>& changes, const MatmulSpec& matmul) {
   const auto [m, n, k] = matmul.shape;
   offer_changes(changes, {{matmul.b.format == Format::kNd,
-                           {"Store B as NZ beforehand", {"matmul.b.format=nz", "matmul.b.pitch=null"}}}});
-  offer_pitch(changes, "a", "A", matmul.a, matmul.a.transpose ? m : k);
-  offer_pitch(changes, "b", "B", matmul.b, matmul.b.transpose ? k : n);
-  offer_pitch(changes, "c", "C", matmul.c, n);
+                           {"Store B as NZ beforehand", {matmul.key("b.format=nz"), matmul.key("b.pitch=null")}}}});
+  offer_pitch(changes, matmul.key("a"), "A", matmul.a, matmul.a.transpose ? m : k);
+  offer_pitch(changes, matmul.key("b"), "B", matmul.b, matmul.b.transpose ? k : n);
+  offer_pitch(changes, matmul.key("c"), "C", matmul.c, n);
 }
 
 void offer_template_changes(std::vector<Change>& changes, const Schedule& schedule) {
@@ -121,6 +122,11 @@ void offer_mode_changes(std::vector<Change>& changes, const Schedule& schedule) 
 }  // namespace
 
 std::vector<Change> MatmulOperator::changes_worth_trying(const Platform& chip) const {
+  if (runs_library(spec())) {
+    std::vector<Change> changes = changes_from_library();
+    offer_layout_changes(changes, spec());
+    return changes;
+  }
   std::vector<Change> changes;
   offer_order_changes(changes, spec());
   offer_template_changes(changes, spec().schedule);

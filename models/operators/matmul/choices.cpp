@@ -46,8 +46,8 @@ Choices base_choices(const Opening& opening) {
     for (const std::int64_t n : base_sizes(most.n, granule.n, usual.n)) {
       if (kAccumulatorBytes * m * n > problem.buffer_size[Buffer::kL0C]) continue;
       const std::int64_t room =
-          std::min(problem.buffer_size[Buffer::kL0A].count / m, problem.buffer_size[Buffer::kL0B].count / n) / 2 /
-          size_of(problem.dtype()).count;
+          width_of(problem.dtype())
+              .count_in(std::min(problem.buffer_size[Buffer::kL0A] / m, problem.buffer_size[Buffer::kL0B] / n) / 2);
       const auto longest = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(room)));
       for (const std::int64_t k : {longest, longest / 2}) {
         const Mnk base{m, n, std::min(k, round_up(most.k, granule.k))};
@@ -75,7 +75,7 @@ void add_grids(const Opening& opening, Choices& choices) {
 
 bool overflows_l2(const TilingProblem& problem, const Chip& chip) {
   const auto [m, n, k] = problem.shape;
-  return size_of(problem.dtype()) * (m + n) * k + size_of(problem.c.dtype) * m * n > chip.l2_size;
+  return width_of(problem.dtype()) * (m + n) * k + size_of(problem.c.dtype) * m * n > chip.l2_size;
 }
 
 // How the blocks are cut and dealt: the core split and the L2 tiling, which depend on each other.

@@ -21,6 +21,27 @@ std::string operand_phrase(char name, const Operand& operand) {
                      operand.bypasses_l2 ? " bypassing L2" : "");
 }
 
+std::string scale_phrase(const Quantisation& by) {
+  return fmt::format("scale {}{}{}", word_for(by.scale, kScaleNames),
+                     by.scale == Scale::kBlock ? fmt::format(" {}x{}", by.block_k, by.block_n) : "",
+                     by.zero_point ? " with zero points" : "");
+}
+
+std::string groups_phrase(const std::vector<std::int64_t>& groups) {
+  if (groups.empty()) return "";
+  const auto [fewest, most] = std::ranges::minmax(groups);
+  return fmt::format("{} groups of {} rows", groups.size(),
+                     fewest == most ? std::to_string(most) : fmt::format("{} to {}", fewest, most));
+}
+
+std::string types_trait(const MatmulSpec& matmul) {
+  const auto name = [](DType dtype) {
+    return size_of(dtype) == 2_B ? "16-bit" : name_of(dtype);
+  };  // The machine cannot tell bf16 from fp16.
+  if (!matmul.is_weight_only()) return fmt::format("{} operands", name(matmul.a.dtype));
+  return fmt::format("{} weights with a {} A", name(matmul.b.dtype), name(matmul.a.dtype));
+}
+
 std::string tiling_phrases(const Tiling& tiling) {
   return fmt::format("cores {}, single_core {}, base {}, iterate_order {}", tiling.cores.value_or(0),
                      size_text(tiling.single_core.value_or(Mnk{})), size_text(tiling.base.value_or(Mnk{})),
@@ -61,7 +82,9 @@ std::string schedule_phrases(const Schedule& schedule) {
 
 }  // namespace
 
-std::string MatmulOperator::headline() const { return size_text(spec().shape); }
+std::string MatmulOperator::headline() const {
+  return size_text(spec().shape) + (spec().groups.empty() ? "" : fmt::format(" in {} groups", spec().groups.size()));
+}
 
 std::string MatmulOperator::label() const {
   using enum L2Tiling::Form;
@@ -100,14 +123,23 @@ std::vector<Fact> MatmulOperator::facts(std::span<const Tensor> tensors) const {
   std::vector<Fact> facts{
       {"matmul", phrases({{true, fmt::format("M {}, N {}, K {}", matmul.shape.m, matmul.shape.n, matmul.shape.k)},
                           {matmul.batch > 1, fmt::format("batch {}", matmul.batch)},
+                          {!matmul.groups.empty(), groups_phrase(matmul.groups)},
                           {true, operand_phrase('A', matmul.a)},
                           {true, operand_phrase('B', matmul.b)},
                           {true, operand_phrase('C', matmul.c)},
+                          {matmul.quantisation.scale != Scale::kNone, scale_phrase(matmul.quantisation)},
                           {matmul.bias.has_value(), fmt::format("bias {}", name_of(matmul.bias.value_or(DType{})))}})},
       {"tiling", tiling_phrases(matmul.tiling)},
       {"buffering", buffering_phrases(matmul.tiling)},
       {"schedule", schedule_phrases(matmul.schedule)}};
   if (runs_library(matmul)) facts.push_back({"kernel", library_phrases(matmul, tensors)});
+  const auto has = [&](const char* name) { return std::ranges::count(tensors, name, &Tensor::name) > 0; };
+  const bool splits_a = has("a_unpacked") && matmul.is_weight_only();
+  const std::string aivs = phrases({{splits_a, "split A into terms"},
+                                    {has("b_unpacked"), "widen through GM"},
+                                    {matmul.is_weight_only() && !splits_a && !has("b_unpacked"), "widen B into L1"},
+                                    {has("sums"), "scale the sums from a workspace"}});
+  if (!aivs.empty()) facts.push_back({"AIVs", aivs});
   return facts;
 }
 
@@ -116,9 +148,11 @@ std::vector<std::string> MatmulOperator::traits() const {
   const Schedule& schedule = matmul.schedule;
   const std::string name = spec().schedule.template_name.value();
   const bool own_costs = schedule.constant_tiling && (name == "norm" || name == "mdl");
-  const bool half = size_of(matmul.a.dtype) == 2_B;  // The machine cannot tell bf16 from fp16.
+
   return those_that_hold<std::string>(
-      {{true, half ? "16-bit operands" : std::string(name_of(matmul.a.dtype)) + " operands"},
+      {{true, types_trait(matmul)},
+       {matmul.quantisation.scale != Scale::kNone,
+        matmul.quantisation.scale == Scale::kBlock ? "scales by block" : "a scale"},
        {std::min({matmul.shape.m, matmul.shape.n, matmul.shape.k}) < kFractalRows, "a dimension below 16"},
        {matmul.batch > 1, "a batch"},
        {matmul.a.format == Format::kNz || matmul.b.format == Format::kNz, "NZ operands"},

@@ -29,13 +29,6 @@ Binding one_or_two_value(Value& value) {
       value, {.words = {"1", "2"}}, [](const Field& field) { return field.integer(1, 2); }, integer_node);
 }
 
-// It is written only when it is on.
-Binding rare_switch_value(bool& value) {
-  Binding binding = switch_value(value);
-  if (!value) binding.write = [] { return Node{}; };
-  return binding;
-}
-
 Binding mnk_value(std::optional<Mnk>& value) {
   const Names axes{"m", "n", "k"};
   return bound(
@@ -52,7 +45,7 @@ Binding mnk_value(std::optional<Mnk>& value) {
 // `usual` gives the type of an operand that states none.
 void add_operand_keys(Keys& keys, const std::string& path, Operand& operand, const char* meaning,
                       const char* usual_text, const std::function<DType()>& usual, const char* transposed) {
-  const Binding dtype = dtype_value(operand.dtype);
+  const Binding dtype = dtype_value(operand.dtype, transposed != nullptr);
   const auto read = [=, &operand](const Field& field) {
     operand.dtype = usual();
     if (!field.is_map()) dtype.read(field);
@@ -81,7 +74,7 @@ Binding bias_value(MatmulSpec& matmul) {
   return {form,
           [&matmul](const Field& field) {
             if (!field || is_none(field) || field.as_boolean() == false) return;
-            matmul.bias = matmul.a.dtype == DType::kInt8 ? DType::kInt32 : DType::kFp32;
+            matmul.bias = is_integer(matmul.a.dtype) ? DType::kInt32 : DType::kFp32;
             if (!field.as_boolean()) dtype_value(*matmul.bias).read(field);
           },
           [&matmul] { return matmul.bias ? text_node(name_of(*matmul.bias)) : boolean_node(false); }};
@@ -146,29 +139,18 @@ Binding preload_value(Preload& preload) {
       });
 }
 
-// clang-format off
-Keys product_keys(MatmulSpec& matmul) {
-  // When only B has a type, A follows it.
-  Binding section = section_value();
-  section.read = [&matmul](const Field& field) {
-    dtype_value(matmul.a.dtype).read(field["b"].is_scalar() ? field["b"] : field["b"]["dtype"]);
-  };
-  Keys keys{
-      {"matmul", section, "", "C[m,n] = A[m,k] B[k,n]."},
-      {"matmul.m", size_value(matmul.shape.m), "required: 1024", "Rows of A and C."},
-      {"matmul.n", size_value(matmul.shape.n), "required: 1024", "Columns of B and C."},
-      {"matmul.k", size_value(matmul.shape.k), "required: 1024", "The axis that is summed over."},
-      {"matmul.batch", size_value(matmul.batch), "1", "Independent products.", stage::kProduct, {{"batchNum", "batch"}}}};
-  
-  const auto as_a = [&matmul] { return matmul.a.dtype; };
-  const auto like_a = [&matmul] { return matmul.a.dtype == DType::kInt8 ? DType::kInt32 : matmul.a.dtype; };
-  add_operand_keys(keys, "matmul.a", matmul.a, "The left operand.", "the other's, or `fp16`", as_a, "A is stored [k,m].");
-  add_operand_keys(keys, "matmul.b", matmul.b, "The right operand.", "the other's, or `fp16`", as_a, "B is stored [n,k].");
-  add_operand_keys(keys, "matmul.c", matmul.c, "The result.", "A's; `int32` with `int8`", like_a, nullptr);
-  keys.push_back({"matmul.bias", bias_value(matmul), "`false`", "`true` is fp32, or int32 with int8.", stage::kProduct,
-                  {{"isBias", "bias"}}});
-  return keys;
+// It is left out where it has nothing to say.
+Binding written_if(bool is_written, Binding binding) {
+  if (!is_written) binding.write = [] { return Node{}; };
+  return binding;
 }
+
+DType usual_result(const MatmulSpec& matmul) {
+  if (matmul.quantisation.scale != Scale::kNone || matmul.a.dtype == DType::kFp4) return DType::kFp16;
+  return is_integer(matmul.a.dtype) ? DType::kInt32 : matmul.a.dtype;
+}
+
+// clang-format off
 
 Keys tiling_keys(Tiling& tiling) {
   return {
@@ -214,7 +196,7 @@ Keys schedule_keys(Schedule& schedule) {
       {"schedule.iterate", choice_value<Iterate>(schedule.iterate, {"all", "tile"}, {{"iterate_all", "all"}}), "`all`",
        "IterateAll, or Iterate and GetTensorC for each tile.", stage::kCode},
       {"schedule.async", switch_value(schedule.async), "`false`", "The AIV does not wait for each result.", stage::kCode},
-      {"schedule.message_buffer", rare_switch_value(schedule.message_buffer), "`false`",
+      {"schedule.message_buffer", written_if(schedule.message_buffer, switch_value(schedule.message_buffer)), "`false`",
        "On the 950, KFC's messages go through SSBuffer and not GM.", stage::kCode,
        {{"ENABLE_CV_COMM_VIA_SSBUF", "message_buffer"}}},
       {"schedule.k_stagger", switch_value(schedule.k_stagger), "`false`", "Cores start at different places along K.",
@@ -232,7 +214,7 @@ Keys schedule_keys(Schedule& schedule) {
       {"schedule.swizzle.direction",
        swizzle_part_value(schedule.swizzle, &Swizzle::direction, {.words = {"0", "1"}}, zero_or_one), "0",
        "Bands along M, or along N.", stage::kProduct, {{"swizzleDirection", "direction"}}},
-      {"schedule.split_tail", rare_switch_value(schedule.split_tail), "`false`",
+      {"schedule.split_tail", written_if(schedule.split_tail, switch_value(schedule.split_tail)), "`false`",
        "The blocks of a last, partial round are cut up among the idle cores.", stage::kOrder, {{"aswt", "split_tail"}}},
       {"schedule.unit_flag", switch_value(schedule.unit_flag), "the template's",
        "Mmad and Fixpipe overlap within one tile.", stage::kOverlap,
@@ -244,15 +226,50 @@ Keys schedule_keys(Schedule& schedule) {
       {"schedule.epilogue", choice_value<Epilogue>(schedule.epilogue, kEpilogueNames, kOffWords), "`none`",
        "Run on the AIVs after each tile."}};
 }
-// clang-format on
 
 }  // namespace
 
-Keys MatmulOperator::keys(MatmulSpec& matmul) {
-  Keys keys = product_keys(matmul);
+// When only B has a type, A follows it.
+Binding product_section(MatmulSpec& matmul) {
+  Binding section = section_value();
+  section.read = [&matmul](const Field& field) {
+    dtype_value(matmul.a.dtype, true).read(field["b"].is_scalar() ? field["b"] : field["b"]["dtype"]);
+  };
+  return section;
+}
+
+void add_product_keys(Keys& keys, const std::string& section, MatmulSpec& matmul) {
+  Quantisation& by = matmul.quantisation;
+  const auto as_a = [&matmul] { return matmul.a.dtype; };
+  add_operand_keys(keys, section + ".a", matmul.a, "The left operand.", "the other's, or `fp16`", as_a, "A is stored [k,m].");
+  add_operand_keys(keys, section + ".b", matmul.b, "The right operand. It may be narrower than A.", "the other's, or `fp16`",
+                   as_a, "B is stored [n,k].");
+  keys.insert(keys.end(), {
+      {section + ".scale", written_if(by.scale != Scale::kNone, choice_value<Scale>(by.scale, kScaleNames, kOffWords)),
+       "`none`", "One factor in all, one for each column of C, also one for each row, or one for each block of B."},
+      {section + ".scale_block", written_if(by.scale == Scale::kBlock, sizes_value({"k", "n"}, {&by.block_k, &by.block_n})),
+       "`[128, 128]`", "Elements of B that share a factor. Per-group weights are `[128, 1]`, the MX formats `[32, 1]`."},
+      {section + ".zero_point", written_if(by.zero_point, switch_value(by.zero_point)), "`false`",
+       "B has an offset beside each factor."}});
+  add_operand_keys(keys, section + ".c", matmul.c, "The result.", "A's; `int32` with integers; `fp16` with a scale",
+                   [&matmul] { return usual_result(matmul); }, nullptr);
+  keys.push_back({section + ".bias", bias_value(matmul), "`false`",
+                  "`true` is fp32, or int32 with integers. A float bias is added after a scale.", stage::kProduct,
+                  {{"isBias", "bias"}}});
   std::ranges::move(tiling_keys(matmul.tiling), std::back_inserter(keys));
   std::ranges::move(schedule_keys(matmul.schedule), std::back_inserter(keys));
+}
+
+Keys MatmulOperator::keys(MatmulSpec& matmul) {
+  Keys keys{
+      {"matmul", product_section(matmul), "", "C[m,n] = A[m,k] B[k,n]."},
+      {"matmul.m", size_value(matmul.shape.m), "required: 1024", "Rows of A and C."},
+      {"matmul.n", size_value(matmul.shape.n), "required: 1024", "Columns of B and C."},
+      {"matmul.k", size_value(matmul.shape.k), "required: 1024", "The axis that is summed over."},
+      {"matmul.batch", size_value(matmul.batch), "1", "Independent products.", stage::kProduct, {{"batchNum", "batch"}}}};
+  add_product_keys(keys, "matmul", matmul);
   return keys;
 }
+// clang-format on
 
 }  // namespace cubesim

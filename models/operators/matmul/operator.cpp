@@ -8,6 +8,7 @@
 #include "models/operators/matmul/modes/modes.h"
 #include "models/operators/matmul/modes/protocol.h"
 #include "models/operators/matmul/rules.h"
+#include "models/operators/matmul/staged/staged_job.h"
 #include "models/operators/matmul/tensors.h"
 
 namespace cubesim {
@@ -72,31 +73,43 @@ Workload matmul_workload(MatmulJob job) {
   return workload;
 }
 
+Workload resolved_workload(MatmulSpec& spec, const Platform& chip, Findings& findings) {
+  if (spec.is_staged()) return staged::workload_of(staged::resolve_job(spec, chip, findings));
+  return runs_library(spec) ? library::workload_of(library::resolve_job(spec, chip, findings))
+                            : matmul_workload(resolve_matmul(spec, chip, findings));
+}
+
 }  // namespace
 
 Planned MatmulOperator::plan(const Platform& chip, Findings& findings) const {
   MatmulSpec resolved = spec();
-  Workload workload = runs_library(resolved) ? library::workload_of(library::resolve_job(resolved, chip, findings))
-                                             : matmul_workload(resolve_matmul(resolved, chip, findings));
+  Workload workload = resolved_workload(resolved, chip, findings);
   double bytes = 0;
   for (const Tensor& tensor : workload.tensors)
     bytes += static_cast<double>(tensor.rows) * static_cast<double>(tensor.pitch().count);
-  check_fits_hbm(bytes, chip, "matmul", findings.source());
-  return {std::make_shared<const MatmulOperator>(resolved), std::move(workload)};
+  check_fits_hbm(bytes, chip, resolved.section(), findings.source());
+  return {with(resolved), std::move(workload)};
 }
 
 Demand MatmulOperator::demand(const Chip& chip) const {
   const auto [m, n, k] = spec().shape;
   const auto batch = static_cast<double>(spec().batch);
-  return {.dtype = spec().a.dtype,
+  const DType dtype = stages_of(spec(), chip).cube_dtype;
+  Cycles cube_work;
+  for (const std::int64_t rows : spec().groups.empty() ? std::vector{m} : spec().groups)
+    cube_work += mmad_cycles(chip, dtype, rows, n, k) * batch;
+  // The B of a group without rows is not read.
+  const bool reads_all_of_b = std::ranges::count(spec().groups, 0) == 0;
+  return {.dtype = dtype,
           .operations = 2 * batch * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k),
-          .cube_work = mmad_cycles(chip, spec().a.dtype, m, n, k) * batch,
-          .inputs = {"a", "b"},
+          .cube_work = cube_work,
+          .inputs = reads_all_of_b ? Names{"a", "b"} : Names{"a"},
           .outputs = {"c"}};
 }
 
 std::vector<MatrixView> MatmulOperator::matrices(const Platform& chip) const {
   using enum MatrixView::Use;
+  if (!spec().groups.empty() || is_packed(spec().b.dtype) || spec().is_weight_only()) return {};
   MatmulSpec resolved = spec();
   const TilingProblem problem = tiling_problem(resolved, chip);
   const TensorList list(problem);

@@ -12,7 +12,8 @@
 
 namespace cubesim {
 
-class MatmulOperator final : public KeyedOperator<MatmulOperator, MatmulSpec> {
+// `grouped_matmul` is this with other keys.
+class MatmulOperator : public KeyedOperator<MatmulOperator, MatmulSpec> {
  public:
   using KeyedOperator::KeyedOperator;
 
@@ -20,6 +21,10 @@ class MatmulOperator final : public KeyedOperator<MatmulOperator, MatmulSpec> {
   static Keys keys(MatmulSpec& matmul);
   static std::vector<ParameterSpec> software();
   static Importer importer();
+  // An operator of this one's family.
+  [[nodiscard]] virtual OperatorPtr with(const MatmulSpec& other) const {
+    return std::make_shared<const MatmulOperator>(other);
+  }
 
   [[nodiscard]] Planned plan(const Platform& chip, Findings& findings) const override;
   [[nodiscard]] std::unique_ptr<SearchSpace> search_space(const Platform& chip, const SourceMap& source) const override;
@@ -34,5 +39,9 @@ class MatmulOperator final : public KeyedOperator<MatmulOperator, MatmulSpec> {
   [[nodiscard]] std::vector<MatrixView> matrices(const Platform& chip) const override;
   [[nodiscard]] std::string vendor_code(const Platform& chip) const override;
 };
+
+// For a table of keys: the product's section, and then all but its sizes.
+Binding product_section(MatmulSpec& matmul);
+void add_product_keys(Keys& keys, const std::string& section, MatmulSpec& matmul);
 
 }  // namespace cubesim

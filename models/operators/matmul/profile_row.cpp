@@ -1,4 +1,4 @@
-// From the shapes, types and formats of a profile's row to a product.
+#include "models/operators/matmul/profile_row.h"
 
 #include <fmt/core.h>
 
@@ -12,41 +12,9 @@
 namespace cubesim {
 namespace {
 
-// One axis of a matrix. An NZ tensor's is padded to a multiple.
-struct Side {
-  std::int64_t size = 0;
-  std::int64_t multiple = 1;
-};
-
-struct StoredMatrix {
-  std::int64_t batch = 1;
-  Side rows, cols;
-  Operand operand;
-};
-
 std::int64_t extent_product(std::int64_t a, std::int64_t b) {
   if (a * b > kLargestExtent) throw UnusableRow("a shape is too large");
   return a * b;
-}
-
-StoredMatrix stored_matrix(const StoredTensor& tensor) {
-  if (tensor.shape.size() < 2) throw UnusableRow("an operand or the output has no shape of two dimensions or more");
-  const Names plain{"", "nd", "ncl", "nchw", "ncdhw"};
-  const bool is_nz = tensor.format == "fractal_nz";
-  if (!is_nz && std::find(plain.begin(), plain.end(), tensor.format) == plain.end()) {
-    throw UnusableRow(fmt::format("the format {} is not modelled", in_quotes(tensor.format)));
-  }
-  const bool in_fractals = is_nz && tensor.shape.size() >= 4;
-  const auto last = tensor.shape.rbegin();
-  StoredMatrix matrix{1, {last[1]}, {last[0]}, {tensor.dtype(), is_nz ? Format::kNz : Format::kNd}};
-  if (in_fractals) {
-    matrix.rows = {extent_product(last[2], last[1]), last[1]};
-    matrix.cols = {extent_product(last[3], last[0]), last[0]};
-  }
-  for (auto extent = last + (in_fractals ? 4 : 2); extent != tensor.shape.rend(); ++extent) {
-    matrix.batch = extent_product(matrix.batch, *extent);
-  }
-  return matrix;
 }
 
 // The size that two sides can both be, taking the less padded figure.
@@ -98,54 +66,104 @@ void settle_shared_operands(const StoredMatrix& a, const StoredMatrix& b, Matmul
 }
 
 void refuse_unreadable_type(const std::string& type) {
-  const Names readable{"matmul",        "matmulv2",      "matmulv3",          "batchmatmul",
-                       "batchmatmulv2", "batchmatmulv3", "quantbatchmatmulv3"};
+  const Names readable{"matmul",        "matmulv2",      "matmulv3",           "batchmatmul",
+                       "batchmatmulv2", "batchmatmulv3", "quantbatchmatmulv3", "weightquantbatchmatmulv2"};
   if (std::find(readable.begin(), readable.end(), type) != readable.end()) return;
-  if (type.starts_with("grouped")) throw UnusableRow("the sizes of its groups are not in the profile");
+
   if (type.starts_with("transpose")) throw UnusableRow("its permutations are not in the profile");
-  if (type.starts_with("weightquant")) throw UnusableRow("its dequantisation of the weights is not in the profile");
+
   throw UnusableRow("it does more than one product, and the profile does not say what");
 }
 
-bool names_a_matmul(std::string_view type) { return lower_case(type).find("matmul") != std::string::npos; }
+bool names_a_matmul(std::string_view type) {
+  const std::string name = lower_case(type);
+  return name.find("matmul") != std::string::npos && !name.starts_with("groupedmatmul");
+}
 
 RecognisedLaunch recognise_matmul(const ProfiledLaunch& launch, const Chip& chip) {
-  const std::string& type = launch.type;
-  refuse_unreadable_type(type);
-  const StoredMatrix a = stored_matrix(launch.inputs.at(0));
-  const StoredMatrix b = stored_matrix(launch.inputs.at(1));
-  const std::vector<MatmulSpec> readings = readings_of(a, b, stored_matrix(launch.outputs.at(0)));
+  refuse_unreadable_type(launch.type);
+  const ProfiledTensors& inputs = launch.inputs;
+  std::vector<std::string> assumptions;
+  MatmulSpec spec = product_of(stored_matrix(inputs.at(0)), stored_matrix(inputs.at(1)),
+                               stored_matrix(launch.outputs.at(0)), launch, assumptions);
+  // After A and B, both quantised kinds have a scale and an offset. Then one has the bias and the scale of each token,
+  // and the other a scale and an offset for C, and the bias.
+  std::size_t bias_at = 2;
+  if (launch.type.find("quant") != std::string::npos) {
+    bias_at = launch.type.starts_with("quant") ? 4 : 6;
+    spec.quantisation = quantisation_of(spec, inputs.at(2), inputs.at(3), bias_at == 4 ? inputs.at(5) : StoredTensor{});
+  }
+  if (const StoredTensor bias = inputs.at(bias_at); !bias.shape.empty()) {
+    if (!common_size({bias.shape.back()}, {round_up(spec.shape.n, kFractalRows), kFractalRows}))
+      throw UnusableRow(fmt::format("the {} input is no bias of length N", bias_at == 2   ? "third"
+                                                                           : bias_at == 4 ? "fifth"
+                                                                                          : "seventh"));
+    spec.bias = bias.dtype();
+  }
+  if (launch.blocks > 0 && launch.blocks < chip.aics) spec.tiling.cores = launch.blocks;
+  return {std::make_shared<const MatmulOperator>(spec), name_of_product(spec), assumptions};
+}
+
+}  // namespace
+
+StoredMatrix stored_matrix(const StoredTensor& tensor) {
+  if (tensor.shape.size() < 2) throw UnusableRow("an operand or the output has no shape of two dimensions or more");
+  const Names plain{"", "nd", "ncl", "nchw", "ncdhw"};
+  const bool is_nz = tensor.format == "fractal_nz";
+  if (!is_nz && std::find(plain.begin(), plain.end(), tensor.format) == plain.end()) {
+    throw UnusableRow(fmt::format("the format {} is not modelled", in_quotes(tensor.format)));
+  }
+  const bool in_fractals = is_nz && tensor.shape.size() >= 4;
+  const auto last = tensor.shape.rbegin();
+  StoredMatrix matrix{1, {last[1]}, {last[0]}, {tensor.dtype(), is_nz ? Format::kNz : Format::kNd}};
+  if (in_fractals) {
+    matrix.rows = {extent_product(last[2], last[1]), last[1]};
+    matrix.cols = {extent_product(last[3], last[0]), last[0]};
+  }
+  for (auto extent = last + (in_fractals ? 4 : 2); extent != tensor.shape.rend(); ++extent) {
+    matrix.batch = extent_product(matrix.batch, *extent);
+  }
+  return matrix;
+}
+
+MatmulSpec product_of(const StoredMatrix& a, const StoredMatrix& b, const StoredMatrix& c, const ProfiledLaunch& launch,
+                      std::vector<std::string>& assumptions) {
+  const std::vector<MatmulSpec> readings = readings_of(a, b, c);
   if (readings.empty()) {
     throw UnusableRow(fmt::format("the shapes fit no product: inputs {}, output {}", in_quotes(launch.inputs.shapes),
                                   in_quotes(launch.outputs.shapes)));
   }
   MatmulSpec spec = readings.front();
-  std::vector<std::string> assumptions;
   note_open_transposes(readings, assumptions);
   settle_shared_operands(a, b, spec, assumptions);
-
-  if (type.starts_with("quant")) {
-    assumptions.emplace_back("Its scale and any bias are left out.");
-  } else if (const StoredTensor bias = launch.inputs.at(2); !bias.shape.empty()) {
-    if (!common_size({bias.shape.back()}, {round_up(spec.shape.n, kFractalRows), kFractalRows})) {
-      throw UnusableRow("the third input is no bias of length N");
-    }
-    spec.bias = bias.dtype();
-  }
-  if (spec.a.dtype == DType::kFp32 && launch.hf32) {
-    spec.a.dtype = spec.b.dtype = DType::kHf32;
-  }
+  if (spec.a.dtype == DType::kFp32 && launch.hf32) spec.a.dtype = spec.b.dtype = DType::kHf32;
   spec.schedule.template_name = kLibraryTemplate;
-  if (launch.blocks > 0 && launch.blocks < chip.aics) spec.tiling.cores = launch.blocks;
-  const auto matmul = std::make_shared<const MatmulOperator>(spec);
-  return {matmul,
-          fmt::format("{}{}-{}{}{}{}", spec.batch > 1 ? fmt::format("{}x", spec.batch) : "", matmul->headline(),
-                      name_of(spec.a.dtype), spec.a.transpose ? "-ta" : "", spec.b.transpose ? "-tb" : "",
-                      spec.bias ? "-bias" : ""),
-          assumptions};
+  return spec;
 }
 
-}  // namespace
+Quantisation quantisation_of(const MatmulSpec& spec, const StoredTensor& scale, const StoredTensor& offset,
+                             const StoredTensor& token_scale) {
+  if (scale.shape.empty()) return {};
+  std::int64_t factors = 1;
+  for (const std::int64_t extent : scale.shape) factors = extent_product(factors, extent);
+  if (!spec.groups.empty()) factors = ceil_div(factors, spec.matrices_of_b());
+  const std::int64_t n = spec.shape.n;
+  Quantisation by{.scale = factors == 1 ? Scale::kTensor : Scale::kChannel, .zero_point = !offset.shape.empty()};
+  if (factors > 1 && (factors < n || factors >= 2 * n) && factors != spec.batch * n) {
+    by.scale = Scale::kBlock;
+    if (factors >= n) by = {by.scale, round_up(ceil_div(spec.shape.k, factors / n), 32), 1, by.zero_point};
+  } else if (!token_scale.shape.empty()) {
+    by.scale = Scale::kChannelToken;
+  }
+  return by;
+}
+
+std::string name_of_product(const MatmulSpec& spec) {
+  const auto [m, n, k] = spec.shape;
+  return fmt::format("{}{}x{}x{}-{}{}{}{}{}", spec.batch > 1 ? fmt::format("{}x", spec.batch) : "", m, n, k,
+                     name_of(spec.a.dtype), spec.is_weight_only() ? fmt::format("-{}", name_of(spec.b.dtype)) : "",
+                     spec.a.transpose ? "-ta" : "", spec.b.transpose ? "-tb" : "", spec.bias ? "-bias" : "");
+}
 
 Importer MatmulOperator::importer() { return {"Matmul", names_a_matmul, recognise_matmul}; }
 

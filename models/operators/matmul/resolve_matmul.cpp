@@ -6,6 +6,8 @@
 #include "models/operators/matmul/matmul_job.h"
 #include "models/operators/matmul/rules.h"
 #include "models/operators/matmul/software.h"
+#include "models/operators/matmul/staged/staged_job.h"
+#include "models/operators/matmul/stages.h"
 #include "models/operators/matmul/templates.h"
 
 namespace cubesim {
@@ -63,6 +65,7 @@ void settle_split_k(MatmulJob& job, const Chip& chip) {
 
 MatmulJob resolve_matmul(MatmulSpec& spec, const Platform& chip, Findings& findings) {
   check_operands(spec, chip, findings);
+  if (spec.is_staged()) settle_staged_schedule(spec, chip, findings);
   MatmulJob job;
   job.schedule = spec.schedule;
   job.has_tile_loads = chip.has_tile_loads;
@@ -103,6 +106,7 @@ std::optional<MatmulJob> accepted_job(MatmulSpec& spec, const Platform& chip) {
   std::vector<std::string> ignored;
   Findings findings(nowhere, ignored);
   try {
+    if (spec.is_staged()) staged::resolve_job(spec, chip, findings);  // The AIVs have rules too.
     return resolve_matmul(spec, chip, findings);
   } catch (const InputError&) {
     return std::nullopt;

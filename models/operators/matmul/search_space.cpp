@@ -69,8 +69,11 @@ std::optional<MatmulJob> written_job(MatmulSpec& spec, const Platform& chip) {
 
 class MatmulSpace final : public ReviewingSpace {
  public:
-  MatmulSpace(const MatmulSpec& given, const Platform& chip, const SourceMap& source)
-      : given_(given), chip_(chip), choices_(open_choices(given, chip, source)) {}
+  MatmulSpace(OperatorPtr given, const Platform& chip, const SourceMap& source)
+      : family_(std::dynamic_pointer_cast<const MatmulOperator>(std::move(given))),
+        given_(family_->spec()),
+        chip_(chip),
+        choices_(open_choices(given_, chip, source)) {}
 
   [[nodiscard]] std::vector<std::size_t> dimensions() const override {
     std::vector<std::size_t> sizes(choices_.size());
@@ -87,7 +90,8 @@ class MatmulSpace final : public ReviewingSpace {
     const CubeTiling& tiling = job->tiling;
     const Cycles round =
         estimated_time(job->problem, {tiling.block, tiling.base}, tiling.cores * job->problem.callers_per_aic);
-    return Outlook{round * static_cast<double>(job->blocks.rounds()), split_lower_bound(*job, chip_)};
+    return Outlook{round * static_cast<double>(job->blocks.rounds()),
+                   spec.groups.empty() ? split_lower_bound(*job, chip_) : Cycles{}};
   }
 
   [[nodiscard]] std::optional<Candidate> candidate(std::size_t number) const override {
@@ -101,14 +105,14 @@ class MatmulSpace final : public ReviewingSpace {
     // The search does not recommend a toggle that does nothing.
     if (!given_.schedule.k_stagger) spec.schedule.k_stagger = job->schedule.k_stagger;
     if (given_.schedule.preload == Preload::kOff) spec.schedule.preload = job->schedule.preload;
-    return Candidate{std::make_shared<const MatmulOperator>(spec), kernel_identity(*job, spec.tiling.base.value())};
+    return Candidate{family_->with(spec), kernel_identity(*job, spec.tiling.base.value())};
   }
 
   [[nodiscard]] std::optional<Candidate> candidate_for(const Operator& other) const override {
     MatmulSpec spec = dynamic_cast<const MatmulOperator&>(other).spec();
     const std::optional<MatmulJob> job = written_job(spec, chip_);
     if (!job) return std::nullopt;
-    return Candidate{std::make_shared<const MatmulOperator>(spec), kernel_identity(*job, spec.tiling.base.value())};
+    return Candidate{family_->with(spec), kernel_identity(*job, spec.tiling.base.value())};
   }
 
   // A design is the code, the blocks and the tiles of C. Steps, orders and toggles are its details.
@@ -136,6 +140,7 @@ class MatmulSpace final : public ReviewingSpace {
     return spec;
   }
 
+  std::shared_ptr<const MatmulOperator> family_;
   MatmulSpec given_;
   const Platform& chip_;
   std::vector<Choices> choices_;
@@ -144,7 +149,7 @@ class MatmulSpace final : public ReviewingSpace {
 }  // namespace
 
 std::unique_ptr<SearchSpace> MatmulOperator::search_space(const Platform& chip, const SourceMap& source) const {
-  return std::make_unique<MatmulSpace>(without_library(spec()), chip, source);
+  return std::make_unique<MatmulSpace>(with(without_library(spec())), chip, source);
 }
 
 }  // namespace cubesim

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "models/blocks/product.h"
 #include "models/input/spelling.h"
@@ -52,7 +53,16 @@ struct Schedule {
   bool operator==(const Schedule&) const = default;
 };
 
-// The `matmul`, `tiling` and `schedule` sections.
+enum class Scale : std::uint8_t { kNone, kTensor, kChannel, kChannelToken, kBlock };
+
+struct Quantisation {
+  Scale scale = Scale::kNone;
+  std::int64_t block_k = 128;  // Elements of B that share a factor.
+  std::int64_t block_n = 128;
+  bool zero_point = false;
+};
+
+// The `matmul` or `grouped_matmul`, `tiling` and `schedule` sections.
 struct MatmulSpec {
   Mnk shape;
   std::int64_t batch = 1;
@@ -60,6 +70,17 @@ struct MatmulSpec {
   std::optional<DType> bias;
   Tiling tiling;
   Schedule schedule;
+  Quantisation quantisation;
+  std::vector<std::int64_t> groups;  // If there are any: the rows of each, which add up to M. Each has its own B.
+
+  [[nodiscard]] std::string section() const { return groups.empty() ? "matmul" : "grouped_matmul"; }
+  [[nodiscard]] std::string key(std::string_view name) const { return section().append(".").append(name); }
+  [[nodiscard]] std::int64_t matrices_of_b() const { return groups.empty() ? batch : std::ssize(groups); }
+  [[nodiscard]] bool is_weight_only() const { return width_of(b.dtype) < width_of(a.dtype); }
+  // It needs more than a cube that multiplies matrices as they are stored.
+  [[nodiscard]] bool is_staged() const {
+    return !groups.empty() || quantisation.scale != Scale::kNone || is_packed(a.dtype) || is_weight_only();
+  }
 };
 
 inline bool runs_library(const MatmulSpec& spec) { return spec.schedule.template_name == kLibraryTemplate; }
@@ -74,6 +95,7 @@ inline MatmulSpec without_library(MatmulSpec spec) {
 
 // Each list is in the order of its enumeration.
 inline const Names kAxisNames{"m", "n"};
+inline const Names kScaleNames{"none", "tensor", "channel", "channel_token", "block"};
 inline const Names kModeNames{"cube_only", "kfc", "dual_master"};
 inline const Names kIbShareNames{"none", "a", "b", "ab"};
 inline const Names kPreloadNames{"false", "m", "n", "true"};

@@ -8,6 +8,7 @@ MatrixLayout add_matrices(std::vector<Tensor>& tensors, std::string name, std::i
                           MatrixLayout size) {
   size.id = static_cast<TensorId>(tensors.size());
   size.element = size_of(operand.dtype);
+  size.is_packed = is_packed(operand.dtype);
   if (operand.format == Format::kNd) size.strip_width = 0;
   size.padding = operand.pitch.value_or(size.cols) - size.cols;
   tensors.push_back(size.tensor(std::move(name), batch, operand));

@@ -196,6 +196,12 @@ std::string MatmulOperator::vendor_code(const Platform& chip) const {
   std::string code;
   for (const std::string& rule : broken_vendor_rules(*job, tiling))
     code += "// This breaks a rule of the vendor's: " + rule + ".\n";
+  if (resolved.is_staged()) {
+    return code +
+           "// The cube's tiling alone, for the types that it sees. The scales, the groups and the AIVs are not in "
+           "it.\n" +
+           cube_tiling_code(job->problem, tiling);
+  }
   if (job->problem.staging == Staging::kPairedChunks) return code + catlass_code(*job, tiling);
   return code + cube_tiling_code(job->problem, tiling) + "\n" +
          (job->kind->is_library ? matmul_api_code(*job, tiling) : hand_written_code(*job));

@@ -11,6 +11,8 @@ cube_fp32_k_per_cycle: {value: 1, origin: documented, source: asc-devkit cube in
 cube_hf32_k_per_cycle: {value: 8, origin: documented, source: asc-devkit cube instruction tables}
 cube_int8_k_per_cycle: {value: 32, origin: documented, source: asc-devkit cube instruction tables}
 cube_fp8_k_per_cycle: {value: 32, origin: documented, source: asc-devkit cube instruction tables}
+cube_int4_k_per_cycle: {value: 0, origin: documented, source: asc-devkit cube instruction tables}
+cube_fp4_k_per_cycle: {value: 64, origin: documented, source: asc-devkit cube instruction tables}
 l1_to_l0a_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit cube instruction tables}
 l1_to_l0b_bytes_per_cycle: {value: 256, origin: documented, source: asc-devkit cube instruction tables}
 l0c_to_gm_bytes_per_cycle: {value: 93, origin: derived, source: msKPP bandwidth curves}

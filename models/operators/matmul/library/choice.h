@@ -7,6 +7,7 @@
 #include "models/blocks/block_order.h"
 #include "models/blocks/repacking.h"
 #include "models/operators/matmul/spec.h"
+#include "models/operators/matmul/stages.h"
 
 namespace cubesim::library {
 
@@ -20,11 +21,18 @@ struct Choice {
   Dealing dealing;
   PerAxis<bool> repacks{};
   PerAxis<bool> bypasses_l2{};
+  L2Tiling rounds;
+  bool staggers_k = false;
+  bool uses_one_aiv = false;
 };
 
 // The library has one set of rules for A2, and one for chips with a sliding window. A batch gets the plainest kernel.
 Choice choose_among_l2_kernels(const TilingProblem& problem, bool has_strips);
 Choice choose_among_window_kernels(const TilingProblem& problem, bool has_path_to_ub);
+Choice choose_window_without_aivs(const TilingProblem& problem);
+// QuantBatchMatmulV3, WeightQuantBatchMatmulV2 and GroupedMatmul.
+Choice choose_staged_kernel(const TilingProblem& problem, const MatmulSpec& spec, const Stages& stages,
+                            bool slides_window);
 
 // Parts of the first set. Each optional is empty if the kernel is not for this product.
 PerAxis<bool> operands_to_repack(const TilingProblem& problem);
@@ -45,7 +53,7 @@ constexpr bool is_within(std::int64_t size, std::int64_t least, std::int64_t mos
 }
 
 inline std::int64_t elements_in(const TilingProblem& problem, Bytes size) {
-  return size.count / size_of(problem.dtype()).count;
+  return width_of(problem.dtype()).count_in(size);
 }
 inline std::int64_t elements_in(const TilingProblem& problem, Buffer buffer) {
   return elements_in(problem, problem.buffer_size[buffer]);
@@ -81,7 +89,7 @@ inline std::int64_t tile_count(const TilingProblem& problem, std::int64_t m, std
 }
 // Of A, B and C, for a part of C of this size.
 inline Bytes bytes_touched(const TilingProblem& problem, std::int64_t m, std::int64_t n) {
-  return size_of(problem.dtype()) * (m + n) * problem.shape.k + size_of(problem.c.dtype) * m * n;
+  return width_of(problem.dtype()) * (m + n) * problem.shape.k + size_of(problem.c.dtype) * m * n;
 }
 // Rows that the cube's own copy turns into NZ at full speed, short as they are.
 constexpr bool is_handy_row(std::int64_t size) { return (size <= 256 && size % 32 == 0) || size == 384; }

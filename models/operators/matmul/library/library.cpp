@@ -13,19 +13,17 @@ std::vector<std::string> MatmulOperator::library_settings() const {
   if (runs_library(matmul) || matmul.schedule.epilogue != Epilogue::kNone) return {};
   return those_that_hold<std::string>({{true, "tiling={}"},
                                        {true, "schedule={template: library}"},
-                                       {matmul.a.bypasses_l2, "matmul.a.l2=normal"},
-                                       {matmul.b.bypasses_l2, "matmul.b.l2=normal"},
-                                       {matmul.c.bypasses_l2, "matmul.c.l2=normal"}});
+                                       {matmul.a.bypasses_l2, matmul.key("a.l2=normal")},
+                                       {matmul.b.bypasses_l2, matmul.key("b.l2=normal")},
+                                       {matmul.c.bypasses_l2, matmul.key("c.l2=normal")}});
 }
 
-std::vector<Change> changes_from_library(const MatmulSpec& spec) {
+std::vector<Change> changes_from_library() {
   const auto own_kernel = [](const std::string& meaning, const std::string& schedule) {
     return Change{meaning, {"tiling={}", "schedule={" + schedule + ", unit_flag: true, k_stagger: true}"}};
   };
-  return those_that_hold<Change>(
-      {{spec.b.format == Format::kNd, {"Store B as NZ beforehand", {"matmul.b.format=nz"}}},
-       {true, own_kernel("Write a kernel with MDL", "template: mdl, constant_tiling: true")},
-       {true, own_kernel("Write a kernel with CATLASS", "template: catlass, swizzle: true, preload: true")}});
+  return {own_kernel("Write a kernel with MDL", "template: mdl, constant_tiling: true"),
+          own_kernel("Write a kernel with CATLASS", "template: catlass, swizzle: true, preload: true")};
 }
 
 std::string library_phrases(const MatmulSpec& spec, std::span<const Tensor> tensors) {

@@ -9,7 +9,7 @@
 namespace cubesim {
 
 // What is left to try when the library chooses the kernel.
-std::vector<Change> changes_from_library(const MatmulSpec& spec);
+std::vector<Change> changes_from_library();
 
 // Which kernel a resolved scenario runs, and what its AIVs do.
 std::string library_phrases(const MatmulSpec& spec, std::span<const Tensor> tensors);

@@ -11,7 +11,9 @@
 namespace cubesim::library {
 namespace {
 
-Choice choose_for(const TilingProblem& problem, const Platform& chip) {
+Choice choose_for(const TilingProblem& problem, const MatmulSpec& spec, const Platform& chip) {
+  if (spec.is_staged())
+    return choose_staged_kernel(problem, spec, stages_of(spec, chip), chip.value("library_slides_window") != 0);
   if (chip.value("library_slides_window") == 0)
     return choose_among_l2_kernels(problem, chip.value("library_has_strips") != 0);
   return choose_among_window_kernels(problem, chip.can_move(Buffer::kL0C, Buffer::kUb) && chip.aivs == 2 * chip.aics);
@@ -33,6 +35,8 @@ Schedule chosen_schedule(const Job& job) {
   Schedule schedule{.template_name = std::string(kLibraryTemplate), .unit_flag = job.uses_unit_flag};
   if (const std::optional<GridPoint>& block = job.choice.l2_block; block && has_l2_blocks(job))
     schedule.l2_tiling = {L2Tiling::Form::kBlock, block->m, block->n};
+  if (job.choice.rounds.form != L2Tiling::Form::kOff) schedule.l2_tiling = job.choice.rounds;
+  schedule.k_stagger = job.staggers_k;
   schedule.split_tail = job.choice.dealing.tail_parts != GridPoint{1, 1};
   schedule.library_kernel = job.choice.kernel;
   return schedule;
@@ -121,6 +125,7 @@ void plan_handovers(Job& job) {
 
 BlockOrder order_of_tiles(const Job& job) {
   TilingProblem problem = job.problem;
+  problem.l2_tiling = job.choice.rounds;
   if (const std::optional<GridPoint>& block = job.choice.l2_block)
     problem.l2_tiling = {L2Tiling::Form::kBlock, block->m, block->n};
   CubeTiling tiling = job.tiling;
@@ -136,15 +141,16 @@ Job resolve_job(MatmulSpec& spec, const Platform& chip, Findings& findings) {
     findings.refuse("schedule.epilogue", "the library's Matmul has no epilogue; it would be an operator of its own",
                     "Drop it, or use another template");
   }
+  if (spec.is_staged()) settle_staged_schedule(spec, chip, findings);
   TilingProblem problem = tiling_problem(spec, chip);
   problem.l2_tiling = {};
   check_given_tiling(problem, {.cores = spec.tiling.cores}, findings.source());
   Job job;
-  job.choice = choose_for(problem, chip);
+  job.choice = choose_for(problem, spec, chip);
   const bool has_too_few_cores = spec.tiling.cores && spec.tiling.cores < job.choice.tiling.cores;
   if (has_too_few_cores) {
     problem.aics = *spec.tiling.cores;
-    job.choice = choose_for(problem, chip);
+    job.choice = choose_for(problem, spec, chip);
   }
   for (const Axis axis : kAxes) problem.inputs[axis].bypasses_l2 |= job.choice.bypasses_l2[axis];
   job.problem = as_repacked(problem, job.choice.repacks);
@@ -154,7 +160,10 @@ Job resolve_job(MatmulSpec& spec, const Platform& chip, Findings& findings) {
   }
   job.tiling = clipped(job.choice.tiling, job.problem);
   job.resident_input = job.choice.resident_input;
-  job.uses_unit_flag = job.tiling.l0c_buffers == 1;
+  const bool goes_through_gm =
+      stages_of(spec, chip).scaler == Scaler::kAivs && !chip.can_move(Buffer::kL0C, Buffer::kUb);
+  job.uses_unit_flag = job.tiling.l0c_buffers == 1 && !goes_through_gm;
+  job.staggers_k = job.choice.staggers_k;
   job.has_tile_loads = chip.has_tile_loads;
   job.longest_stride = chip.nd_to_nz_longest_stride;
   job.costs = scalar_costs(chip, kLibraryTemplate);
@@ -164,9 +173,11 @@ Job resolve_job(MatmulSpec& spec, const Platform& chip, Findings& findings) {
                    .result = problem.c.dtype,
                    .ub = chip.buffer_size[Buffer::kUb],
                    .per_piece = chip.cost("epilogue_tile_cycles")};
-  lay_out_operands(job, problem, job.reduction.per_piece);
-  plan_handovers(job);
-  if (job.repackings.empty() && !job.has_workspace && !job.lands_in_ub) job.lanes = 0;
+  if (!spec.is_staged()) {
+    lay_out_operands(job, problem, job.reduction.per_piece);
+    plan_handovers(job);
+    if (job.repackings.empty() && !job.has_workspace && !job.lands_in_ub) job.lanes = 0;
+  }
 
   MatmulSpec chosen = spec;
   chosen.tiling = chosen_tiling(job.choice);

@@ -18,7 +18,8 @@ double loads_per_product(std::int64_t m, std::int64_t n) { return 1 / as_real(m)
 double cube_bound_edge(const TilingProblem& problem) {
   const auto [m, n, k] = problem.shape;
   const double operations_per_cycle = problem.dtype() == DType::kFp32 ? 512 : 8192;
-  const double overflow = std::max(ratio(size_of(problem.dtype()) * problem.batch * (m + n) * k, problem.l2_size), 1.0);
+  const double overflow =
+      std::max(ratio(width_of(problem.dtype()) * problem.batch * (m + n) * k, problem.l2_size), 1.0);
   const double l2_gain = kAssumedL2Rate / kAssumedHbmRate;
   return kAssumedL2Rate / operations_per_cycle + overflow * (1 - l2_gain) * loads_per_product(m, n) -
          (1 + l2_gain) / as_real(k);

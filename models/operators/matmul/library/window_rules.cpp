@@ -12,7 +12,8 @@ constexpr std::int64_t kLongestStep = 4;
 constexpr Bytes kAmpleChunk = 48_KiB;
 
 Bytes l1_beside_bias(const TilingProblem& problem, const Mnk& base) {
-  return problem.buffer_size[Buffer::kL1] - kAccumulatorBytes * (problem.bias ? 2 * base.n : 0);
+  return problem.buffer_size[Buffer::kL1] - kAccumulatorBytes * (problem.bias ? 2 * base.n : 0) -
+         problem.scales_in_l1[Axis::kM] * base.m - problem.scales_in_l1[Axis::kN] * base.n;
 }
 
 std::int64_t longest_shared_step(const TilingProblem& problem, const Mnk& base) {
@@ -87,7 +88,7 @@ std::optional<Choice> with_input_in_l1(const TilingProblem& problem, Choice choi
   const Mnk& shape = problem.shape;
   const Axis streamed = other(resident);
   Mnk base = choice.tiling.base;
-  const Bytes whole = size_of(problem.dtype()) * whole_fractals(along(shape, resident)) * whole_fractals(shape.k);
+  const Bytes whole = width_of(problem.dtype()) * whole_fractals(along(shape, resident)) * whole_fractals(shape.k);
   const Bytes room = l1_beside_bias(problem, base) - whole;
   if (ceil_div(along(shape, streamed), along(base, streamed)) <= problem.aics ||
       room < problem.buffer_size[Buffer::kL1] / 4 || (resident == Axis::kM && shape.k <= 128 && shape.m > base.m))
@@ -162,13 +163,21 @@ bool is_read_past_l2(const TilingProblem& problem, const Choice& choice, Axis ax
          is_multiple_of(problem, chunk_row, 128_B);
 }
 
+Choice with_bypasses(const TilingProblem& problem, Choice choice) {
+  for (const Axis axis : kAxes) choice.bypasses_l2[axis] = is_read_past_l2(problem, choice, axis);
+  return choice;
+}
+
 }  // namespace
 
 Choice choose_among_window_kernels(const TilingProblem& problem, bool has_path_to_ub) {
   const std::optional<Choice> streaming = stream_k(problem);
-  Choice choice = streaming && can_run(problem, *streaming) ? *streaming : window_kernel(problem, has_path_to_ub);
-  for (const Axis axis : kAxes) choice.bypasses_l2[axis] = is_read_past_l2(problem, choice, axis);
-  return choice;
+  return with_bypasses(problem,
+                       streaming && can_run(problem, *streaming) ? *streaming : window_kernel(problem, has_path_to_ub));
+}
+
+Choice choose_window_without_aivs(const TilingProblem& problem) {
+  return with_bypasses(problem, window_kernel(problem, false));
 }
 
 }  // namespace cubesim::library
