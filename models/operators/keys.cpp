@@ -50,7 +50,7 @@ void read_keys(const Keys& keys, const Field& document) {
     const Field field =
         key.is_required() ? parent.required(key.name(), key.usual.substr(key.usual.find(' ') + 1)) : parent[key.name()];
     const Form& form = key.binding.form;
-    const bool is_short_form = !field.is_map() && !form.words.empty();
+    const bool is_short_form = !field.is_map() && (!form.words.empty() || form.type == "array");
     if (field && !is_short_form && form.axes.empty()) {
       if (const Names names = names_below(keys, key.path); !names.empty()) field.expect_keys(names);
     }

@@ -75,7 +75,7 @@ void check_pitch(const std::string& key, const Operand& operand, std::int64_t ro
                     fmt::format("Use at least {}", row));
 }
 
-void check_whole_fractals(const MatmulSpec& spec, const Chip& chip, const Findings& findings) {
+void check_whole_fractals(const MatmulSpec& spec, const Findings& findings) {
   const auto check = [&](const char* key, std::int64_t size, std::int64_t multiple) {
     if (size % multiple == 0) return;
     findings.refuse(spec.key(key),
@@ -125,7 +125,7 @@ void check_operands(const MatmulSpec& spec, const Chip& chip, Findings& findings
   check_pitch(spec.key("a.pitch"), spec.a, spec.a.transpose ? m : k, findings);
   check_pitch(spec.key("b.pitch"), spec.b, spec.b.transpose ? k : n, findings);
   check_pitch(spec.key("c.pitch"), spec.c, n, findings);
-  check_whole_fractals(spec, chip, findings);
+  check_whole_fractals(spec, findings);
 }
 
 }  // namespace cubesim
