@@ -10,7 +10,7 @@ add_custom_command(
 target_sources(cubesim_models PRIVATE builtin_files.cpp)
 set_source_files_properties(builtin_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-cubesim_always_optimise(blocks/mmad/*.cpp operators/copy/*.cpp operators/vector/*.cpp)
+cubesim_always_optimise(blocks/mmad/*.cpp operators/copy/*.cpp operators/attention/*.cpp operators/vector/*.cpp)
 
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)

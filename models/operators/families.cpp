@@ -8,10 +8,8 @@ namespace cubesim {
 
 std::span<const Family* const> families() {
   static const std::array kFamilies{
-      &family_of<MatmulOperator>(),
-      &family_of<VectorOperator>(),
-      &family_of<CopyOperator>(),
-      &family_of<KernelOperator>(),
+      &family_of<MatmulOperator>(), &family_of<AttentionOperator>(), &family_of<VectorOperator>(),
+      &family_of<CopyOperator>(),   &family_of<KernelOperator>(),
   };
   return kFamilies;
 }

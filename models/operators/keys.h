@@ -18,7 +18,8 @@ namespace cubesim {
 struct Form {
   std::string_view type;  // In JSON Schema's words. An "object" has keys of the user's choice.
   Names words;
-  Names axes;  // One size for each: a list, or a map by these names.
+  Names axes;                // One size for each: a list, or a map by these names.
+  bool may_be_list = false;  // Of such values.
 };
 
 // A key's tie to the variable that holds its value.
@@ -83,6 +84,12 @@ Binding sizes_value(const Names& axes, const std::vector<std::int64_t*>& sizes);
 template <typename Value>
 Binding size_value(Value& value) {
   return bound(value, {"integer"}, std::mem_fn(&Field::size), integer_node);
+}
+
+template <typename Value>
+Binding bounded_value(Value& value, std::int64_t low, std::int64_t high) {
+  const auto read = [=](const Field& field) { return field.integer(low, high); };
+  return bound(value, {low > 0 ? "integer" : "number"}, read, integer_node);
 }
 
 template <typename Value>

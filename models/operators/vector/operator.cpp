@@ -27,12 +27,6 @@ Binding axes_value(Value& value, std::int64_t low, std::int64_t high) {
   });
 }
 
-template <typename Value>
-Binding number_between(Value& value, std::string_view type, std::int64_t low, std::int64_t high) {
-  return bound(
-      value, {type}, [=](const Field& field) { return field.integer(low, high); }, integer_node);
-}
-
 }  // namespace
 
 // clang-format off
@@ -45,7 +39,7 @@ Keys VectorOperator::keys(VectorSpec& spec) {
       {"vector.shape", axes_value(spec.shape, 1, kLongestAxis), "required: [4096, 4096]", "Of the first input."},
       {"vector.other", axes_value(spec.other, 1, kLongestAxis), "`shape`",
        "The shape of the second input, broadcast as in NumPy."},
-      {"vector.axis", number_between(spec.axis, "number", -kMostAxes, kMostAxes - 1), "-1",
+      {"vector.axis", bounded_value(spec.axis, -kMostAxes, kMostAxes - 1), "-1",
        "What a reduction, softmax, a norm or `dynamic_quant` works along."},
       {"vector.perm", axes_value(spec.perm, -kMostAxes, kMostAxes - 1), "the last two axes swapped",
        "For `transpose`: the input's axis that each of the output's is."},
@@ -54,7 +48,7 @@ Keys VectorOperator::keys(VectorSpec& spec) {
       {"vector.out_dtype", dtype_value(spec.out_dtype), "`dtype`; `int8` for `dynamic_quant`", "Of the result."},
       {"vector.cores", size_value(spec.cores), "as the library", "The most AIVs to use.", 1},
       {"vector.tile", size_value(spec.tile), "as the library", "The most elements that an AIV works on at a time.", 2},
-      {"vector.buffers", number_between(spec.buffers, "integer", 1, vec::kMostBuffers), "as the library",
+      {"vector.buffers", bounded_value(spec.buffers, 1, vec::kMostBuffers), "as the library",
        "Slots in UB for each input and output, from 1 to 3.", 2},
       {"vector.l2", choice_value<bool>(spec.bypasses_l2, {"normal", "bypass"}), "`normal`",
        "With `bypass`, inputs that are read once go past L2.", 3}};

@@ -55,6 +55,7 @@ Schema value_schema(const Key& key) {
     words.push_back(Schema::accept(word) ? Schema::parse(word) : Schema(word));
   if (!words.empty()) forms.push_back({{"enum", words}});
   if (!form.type.empty()) forms.push_back(form.type == "integer" ? size : Schema{{"type", form.type}});
+  if (form.may_be_list) forms.push_back({{"type", "array"}, {"items", forms.back()}});
   Schema schema = forms.size() == 1 ? forms[0] : Schema{{"anyOf", forms}};
   if (!key.meaning.empty()) schema["description"] = key.meaning;
   return schema;
