@@ -157,12 +157,15 @@ class Tally {
     const auto known = indices_.find(identity);
     if (known != indices_.end() && duration > 0) return known->second;
     const ProfiledLaunch launch = launch_in(columns, row);
+    const Importer& importer = *importer_of(launch.type);
+    // GCC 12 destroys a nested aggregate twice if a later initialiser throws, so this is not one of them.
+    RecognisedLaunch recognised = importer.recognise(launch, chip_);
     ProfiledOperator found{repaired_utf8(columns.text(row, Column::kType)),
                            repaired_utf8(columns.text(row, Column::kName)),
                            {file_, line},
-                           importer_of(launch.type)->recognise(launch, chip_),
+                           std::move(recognised),
                            launch.blocks};
-    found.is_matmul = imports_matmuls(*importer_of(launch.type));
+    found.is_matmul = imports_matmuls(importer);
     if (duration <= 0) throw UnusableRow("it has no duration");
     if (indices_.size() == kMostOperators)
       throw UnusableRow(fmt::format("only {} distinct operators are kept", kMostOperators));
