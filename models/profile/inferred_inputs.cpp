@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace cubesim {
 namespace {
 
-const std::int64_t kTasksRemembered = std::getenv("LB") ? std::atoi(std::getenv("LB")) : 8;
+constexpr std::int64_t kTasksRemembered = 8;
 
 // The first of the tensors that has this size and is not taken. It is then taken.
 std::optional<std::size_t> take_of_size(Bytes size, const Workload& workload, const std::vector<TensorId>& tensors,
@@ -24,17 +23,17 @@ std::optional<std::size_t> take_of_size(Bytes size, const Workload& workload, co
 }  // namespace
 
 void InputInference::connect(const ProfiledTask& task, const StepKernel* kernel, Step& step) {
-  const std::vector<const Output*> sources = match(task);
+  const std::vector<std::optional<StepInput>> sources = match(task);
   std::vector<bool> taken;
   Bytes unmatched;
   for (std::size_t index = 0; index < sources.size(); ++index) {
     const Bytes size = task.inputs[index].size;
     const std::optional<std::size_t> place =
         kernel != nullptr ? take_of_size(size, kernel->workload, kernel->roles.inputs, taken) : step.inputs.size();
-    if (sources[index] == nullptr) unmatched += size;
-    if (sources[index] == nullptr || !place) continue;
+    if (!sources[index]) unmatched += size;
+    if (!sources[index] || !place) continue;
     step.inputs.resize(std::max(step.inputs.size(), *place + 1));
-    step.inputs[*place] = sources[index]->input;
+    step.inputs[*place] = *sources[index];
   }
   if (kernel == nullptr) {
     // A slice or a gather reads only a part, and no more than HBM supplies in its time.
@@ -49,23 +48,19 @@ void InputInference::connect(const ProfiledTask& task, const StepKernel* kernel,
   add_outputs(task, kernel, step);
 }
 
-// A view changes the shape, so the size is enough where the order speaks for it: for a first input, and for an output
-// of the task just before. An output that nobody has read goes before one that is later.
-std::vector<const InputInference::Output*> InputInference::match(const ProfiledTask& task) {
-  std::vector<const Output*> sources(task.inputs.size());
-  for (const bool only_unread : {true, false}) {
-    for (Output& output : recent_) {
-      if ((only_unread && output.is_read) || std::ranges::count(sources, &output) > 0) continue;
-      for (std::size_t index = 0; index < sources.size(); ++index) {
-        const TaskTensor& input = task.inputs[index];
-        if (sources[index] != nullptr || input.type != output.tensor->type || input.size != output.tensor->size)
-          continue;
-        if (input.shape != output.tensor->shape && index > 0 && output.task != tasks_) continue;
-        sources[index] = &output;
-        output.is_read = true;
-        break;
-      }
-    }
+// An output is there to be read, but a second match is as likely to be a saved tensor of the same shape. A view changes
+// the shape, so the size is enough where the order speaks for it: for a first input, and for the task just before.
+std::vector<std::optional<StepInput>> InputInference::match(const ProfiledTask& task) {
+  std::vector<std::optional<StepInput>> sources;
+  for (const TaskTensor& input : task.inputs) {
+    const auto found = std::ranges::find_if(recent_, [&](const Output& output) {
+      return input.type == output.tensor->type && input.size == output.tensor->size &&
+             (input.shape == output.tensor->shape || sources.empty() || output.task == tasks_);
+    });
+    sources.emplace_back();
+    if (found == recent_.end()) continue;
+    sources.back() = found->input;
+    recent_.erase(found);
   }
   return sources;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,15 +24,14 @@ class InputInference {
     const TaskTensor* tensor = nullptr;
     StepInput input;        // How a later step names it.
     std::int64_t task = 0;  // Counting those that have outputs.
-    bool is_read = false;
   };
 
-  // For each of the task's inputs. Null where nothing matches.
-  std::vector<const Output*> match(const ProfiledTask& task);
+  // For each of the task's inputs. What it takes is forgotten.
+  std::vector<std::optional<StepInput>> match(const ProfiledTask& task);
   void add_outputs(const ProfiledTask& task, const StepKernel* kernel, const Step& step);
 
   const Chip& chip_;
-  std::deque<Output> recent_;  // The latest first.
+  std::deque<Output> recent_;  // Those that no task has read, the latest first.
   std::int64_t tasks_ = 0;
 };
 

@@ -33,7 +33,7 @@ std::vector<StepRow> rows_by_kind(const StepsResult& list) {
     is_new ? rows.push_back(step) : add_to_row(rows[place->second], step);
   }
   for (StepRow& row : rows) {
-    if (row.steps > 1) row.name = fmt::format("{} and {} more", row.longest->name, row.steps - 1);
+    if (row.steps > 1) row.name = fmt::format("{} +{}", row.longest->name, row.steps - 1);
   }
   std::ranges::stable_sort(rows, std::greater{}, &StepRow::time);
   return rows;
