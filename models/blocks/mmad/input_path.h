@@ -54,11 +54,12 @@ class InputPath {
   void copy(std::int64_t batch, const Chunk& chunk) const {
     const LocalSpan target{Buffer::kL1, chunk.offset,
                            chunk.strip * strips_to(rows_along_k_ ? chunk.k.size : chunk.outer.size)};
-    sink_.emit(ScalarWork{plan_.costs.per_copy});
+
     const std::optional<GmRegion> source = feed_ != nullptr ? feed_->source_of(axis_, batch, chunk, target)
                                            : rows_along_k_  ? gm_.region(batch, chunk.outer, chunk.k)
                                                             : gm_.region(batch, chunk.k, chunk.outer);
     if (!source) return;
+    sink_.emit(ScalarWork{plan_.costs.per_copy});
     if (copies_row_by_row_) {
       copy_rows(*source, target);
     } else {

@@ -35,6 +35,7 @@ class StagedRules {
   }
 
   [[nodiscard]] Choice on_window_chip() const {
+    if (stages_.unpacking == Unpacking::kWidenIntoL1) return widened_into_l1();
     if (stages_.k_slice == 0) return choose_window_without_aivs(problem_);
     Choice choice =
         with_steps({rows_of_tile(128, problem_.shape.m), columns_for_all_cores(1), elements_in(problem_, 128_B)}, 4, 4);
@@ -70,6 +71,28 @@ class StagedRules {
   }
 
  private:
+  // The narrow rows of a plain B are whole sectors.
+  [[nodiscard]] Choice widened_into_l1() const {
+    const std::int64_t m = rows_of_tile(256, problem_.shape.m);
+    const std::int64_t cores =
+        std::max<std::int64_t>(1, problem_.aics / (problem_.batch * ceil_div(problem_.shape.m, m)));
+    const bool is_plain = is_nd(problem_, Axis::kN) && !problem_.rows_run_along_k(Axis::kN);
+    const std::int64_t unit = is_plain ? width_of(spec_.b.dtype).count_in(128_B) : 64;
+    const std::int64_t n =
+        std::min<std::int64_t>(m <= 128 ? 512 : 256, round_up(ceil_div(problem_.shape.n, cores), unit));
+    const std::int64_t k = power_of_two_within(longest_k_step(problem_, m, n));
+    Choice choice = with_all_of_a_if_it_fits(with_steps({m, n, k}, 4, 4));
+    choice.kernel = LibraryKernel::kSlidingWindow;
+    choice.dealing.slides_window = true;
+    return choice;
+  }
+
+  [[nodiscard]] Choice with_all_of_a_if_it_fits(const Choice& choice) const {
+    Choice whole = choice;
+    whole.tiling.inputs[Axis::kM] = {1, choice.tiling.k_steps(), choice.tiling.k_steps()};
+    return can_run(problem_, whole) ? whole : choice;
+  }
+
   // The terms of one row of A stay in one tile.
   [[nodiscard]] std::int64_t rows_of_tile(std::int64_t most, std::int64_t rows) const {
     return whole_fractals(rows) <= most ? whole_fractals(rows)
@@ -93,10 +116,8 @@ class StagedRules {
     if (base.m * base.n > accumulators(problem_)) base.n = 256;
     base.k = power_of_two_within(longest_k_step(problem_, base.m, base.n));
     const std::int64_t step = power_of_two_within(elements_in(problem_, 100_KiB) / (std::max(base.m, base.n) * base.k));
-    Choice choice = with_steps(base, step, step);
-    Choice with_all_of_a = choice;
-    with_all_of_a.tiling.inputs[Axis::kM] = {1, choice.tiling.k_steps(), choice.tiling.k_steps()};
-    return is_nd(problem_, Axis::kN) && can_run(problem_, with_all_of_a) ? with_all_of_a : choice;
+    const Choice choice = with_steps(base, step, step);
+    return is_nd(problem_, Axis::kN) ? with_all_of_a_if_it_fits(choice) : choice;
   }
 
   // The nearest tiling that the buffers hold.

@@ -24,6 +24,7 @@ class StagedCube final : public InputFeed, public TileOutput {
     const Unpacking unpacking = job_.stages.unpacking;
     const std::unique_ptr<BlockMmad> loop = job_.make_loop(cube_);
     sink_.emit(ScalarWork{job_.costs.start_up, ScalarPurpose::kStartUp});
+    if (job_.lanes > 0) sink_.emit(ScalarWork{job_.mixed_start_up});
     if (unpacking == Unpacking::kSplitA || unpacking == Unpacking::kWidenFirst)
       sink_.emit(CrossCoreWait{kWeightsReady});
     loop->start();
@@ -37,7 +38,8 @@ class StagedCube final : public InputFeed, public TileOutput {
     if (job_.stages.scaler == Scaler::kCube) copy_mx_scales(axis, batch, chunk);
     const MatrixLayout& matrix = job_.inputs[axis];
     if (axis == Axis::kN && job_.stages.unpacking == Unpacking::kWidenIntoL1) {
-      sink_.emit(CrossCoreSet{Pipe::kMte2, kWeightsUsed});
+      if (!job_.fills_l1_ahead()) sink_.emit(CrossCoreSet{Pipe::kMte2, kWeightsUsed});
+      if (job_.fills_l1_ahead() && std::exchange(has_chunk_, true)) sink_.emit(CrossCoreSet{Pipe::kMte1, kWeightsUsed});
       sink_.emit(CrossCoreWait{kWeightsReady});
       return std::nullopt;
     }
@@ -133,6 +135,7 @@ class StagedCube final : public InputFeed, public TileOutput {
   CubeCore cube_;
   BufferRing factors_;
   PerAxis<Bytes> mx_scales_{};
+  bool has_chunk_ = false;
   std::int64_t panel_ = 0;
   std::int64_t panel_begin_ = 0;
   std::int64_t handed_over_ = 0;

@@ -157,7 +157,8 @@ Job resolve_job(MatmulSpec& spec, const Platform& chip, Findings& findings) {
   job.k_slice = job.stages.k_slice;
   job.has_bias_per_batch = job.is_grouped();
   job.has_vector_registers = chip.has_vector_registers;
-  job.aiv_start_up = chip.cost(job.stages.terms > 1 ? "split_a_start_up_cycles" : "quantised_aiv_start_up_cycles");
+  if (job.stages.uses_aivs()) job.mixed_start_up = chip.cost("quantised_mixed_start_up_cycles");
+  if (job.stages.terms > 1) job.split_start_up = chip.cost("split_a_start_up_cycles");
   job.per_piece = chip.cost("quantised_piece_cycles");
   if (job.is_grouped()) job.per_group = chip.cost("grouped_group_cycles");
   if (!job.stages.uses_aivs()) job.lanes = 0;

@@ -33,7 +33,8 @@ struct Job : MmadPlan {
   std::function<std::unique_ptr<BlockMmad>(CubeCore&)> make_loop;
   int lanes = 0;  // AIVs at work in each group of cores.
   bool has_vector_registers = false;
-  Cycles aiv_start_up, per_piece, per_group;
+  Cycles mixed_start_up;  // Of every core, where AIVs take part.
+  Cycles split_start_up, per_piece, per_group;
 
   std::vector<Tensor> tensors;
   PerAxis<MatrixLayout> stored{};  // As given. `inputs` is what the cubes read.
@@ -47,6 +48,10 @@ struct Job : MmadPlan {
   std::int64_t band_rows = 0;  // Of a tile of sums, that an AIV works on at one time.
 
   [[nodiscard]] bool is_grouped() const { return !spec.groups.empty(); }
+  // MDL is done with a chunk when it asks for the next, so the AIVs can be told early to fill the slot after that.
+  [[nodiscard]] bool fills_l1_ahead() const {
+    return problem.staging == Staging::kChunks && tiling.inputs[Axis::kN].slots() > 1 && preload == Preload::kOff;
+  }
   // The rows of groups are counted straight through A and C.
   [[nodiscard]] std::int64_t batch_of_rows(std::int64_t batch) const { return is_grouped() ? 0 : batch; }
   [[nodiscard]] std::int64_t slices() const { return k_slice > 0 ? ceil_div(spec.shape.k, k_slice) : 1; }

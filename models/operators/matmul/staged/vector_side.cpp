@@ -39,7 +39,7 @@ class Unpacker {
 
   // The group's AIVs each fill a part of a slot of L1.
   void fill(const Piece& chunk, const LocalSpan& slot) {
-    bool is_free = false;
+    bool is_free = job_.fills_l1_ahead() && filled_++ < 2;
     const auto await_slot = [&] {
       if (!std::exchange(is_free, true)) sink_.emit(CrossCoreWait{kWeightsUsed});
     };
@@ -58,6 +58,7 @@ class Unpacker {
   }
 
   void finish() {
+    if (filled_ > 1) sink_.emit(CrossCoreWait{kWeightsUsed});  // It was for a chunk after the last.
     inputs_.finish();
     results_.finish();
   }
@@ -166,6 +167,7 @@ class Unpacker {
   VectorPipe vector_;
   std::int64_t piece_ = elements_that_fit();
   std::int64_t dealt_ = 0;
+  std::int64_t filled_ = 0;
   CoreResources resources_;
   Bytes scratch_ = resources_.reserve(Buffer::kUb, scratch_width() * piece_);
   BufferRing inputs_{sink_,       resources_,   Buffer::kUb, {input_width() * piece_ + kRoomForFactors * 2, 2},
@@ -233,7 +235,7 @@ void unpack(const Job& job, const CoreId& core, InstructionSink& sink) {
 }  // namespace
 
 void run_aiv(const Job& job, const CoreId& core, InstructionSink& sink) {
-  sink.emit(ScalarWork{job.aiv_start_up, ScalarPurpose::kStartUp});
+  sink.emit(ScalarWork{job.mixed_start_up + job.split_start_up});
   if (job.stages.unpacking != Unpacking::kNone) unpack(job, core, sink);
   if (job.stages.scaler == Scaler::kAivs) dequantise_tiles(job, core, sink);
   sink.emit(PipeBarrier{});
