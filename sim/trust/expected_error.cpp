@@ -15,10 +15,10 @@ namespace {
 using Evidence = std::vector<const MeasuredCase*>;
 
 constexpr double kShareInside = 0.8;
-constexpr std::size_t kFewestCases = 4;       // With fewer, not even the worst of them holds four in five.
-constexpr std::size_t kCasesForOwnKind = 10;  // Fewer cases of a trait only join the known kernels.
-constexpr double kCloseTimes = 1.5;           // The ratio of times that are further apart says nothing about ties.
-constexpr double kRunToRunNoise = 0.02;       // Of silicon itself.
+constexpr std::size_t kFewestCases = 4;  // With fewer, not even the worst of them holds four in five.
+
+constexpr double kCloseTimes = 1.5;      // The ratio of times that are further apart says nothing about ties.
+constexpr double kRunToRunNoise = 0.02;  // Of silicon itself.
 
 template <typename Test>
 Evidence cases_where(const Evidence& cases, Test test) {

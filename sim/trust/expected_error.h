@@ -13,6 +13,8 @@ namespace cubesim {
 
 inline constexpr const char* kChangedChipTrait = "a chip with changed parameters";
 
+inline constexpr std::size_t kCasesForOwnKind = 10;  // Fewer cases of a trait only join the known kernels.
+
 struct CaseKind {
   std::string architecture;
   std::string family;

@@ -21,6 +21,17 @@ std::vector<std::string> traits_of(const Scenario& scenario) {
   return traits;
 }
 
+// A family of which no kernel is known has only the library's timings to go by.
+bool is_measured_through_library(std::span<const MeasuredCase> cases, const CaseKind& kind, const std::string& trait) {
+  std::size_t having = 0;
+  for (const MeasuredCase& one : cases) {
+    if (one.kind.family != kind.family) continue;
+    if (one.known) return false;
+    if (one.kind.architecture == kind.architecture) having += std::ranges::count(one.kind.traits, trait);
+  }
+  return having >= kCasesForOwnKind;
+}
+
 // Tabs are between the fields that may hold spaces.
 std::string case_line(const MeasuredCase& one) {
   std::string line =
@@ -44,8 +55,10 @@ MeasuredCase parse_case(bool known, const std::string& architecture, const std::
 std::optional<std::string> ValidationRecord::warning_for(const Scenario& scenario) const {
   const auto known = covered.find(scenario.chip.architecture);
   const std::vector<std::string> traits = traits_of(scenario);
+  const CaseKind kind = kind_of(scenario);
   Names unchecked;
   for (const std::string& trait : traits) {
+    if (is_measured_through_library(cases, kind, trait)) continue;
     if (known == covered.end() || !known->second.contains(trait)) unchecked.emplace_back(trait);
   }
   if (unchecked.empty()) return std::nullopt;

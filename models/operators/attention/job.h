@@ -24,6 +24,7 @@ inline constexpr std::int64_t kStatisticsPerRow = 16;  // A part's maximum and s
 enum CrossFlag : std::uint8_t { kQueriesSplit, kScoresReady, kWeightsReady, kOutputReady, kScoresFree, kOutputFree };
 
 inline bool is_latent(const AttentionSpec& spec) { return spec.rope_dim > 0 || spec.shared_kv; }
+inline bool is_decode(const AttentionSpec& spec) { return std::ranges::max(spec.q_len) <= 16; }
 inline bool has_direct_paths(const Chip& chip) {
   return chip.can_move(Buffer::kL0C, Buffer::kUb) && chip.can_move(Buffer::kUb, Buffer::kL1);
 }

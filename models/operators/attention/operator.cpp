@@ -130,10 +130,10 @@ std::vector<Fact> AttentionOperator::facts(std::span<const Tensor> /*tensors*/) 
 
 std::vector<std::string> AttentionOperator::traits() const {
   const bool is_latent = attention::is_latent(spec());
-  const bool is_decode = std::ranges::max(spec().q_len) <= 16;
+
   return those_that_hold<std::string>(
       {{is_latent, "latent attention"},
-       {!is_latent, is_decode ? "decode" : "prefill"},
+       {!is_latent, attention::is_decode(spec()) ? "decode" : "prefill"},
        {size_of(spec().kv_dtype.value_or(spec().dtype)) != 2_B, "K and V of other than 16 bits"},
        {spec().bypasses_l2 == true, "K and V past L2"}});
 }

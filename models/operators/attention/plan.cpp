@@ -241,7 +241,9 @@ Planned AttentionOperator::plan(const Platform& chip, Findings& findings) const 
     source.refuse("attention", fmt::format("it has more than {} tasks", attention::kMostTasks),
                   "Simulate a part of the batch, or use larger blocks and a smaller kv_split");
   }
-  job.drains = task.drain.value_or(!job.on_chip && !is_latent);
+  // The library's kernel for serving, which takes causal prefill and paged caches, drains.
+  const bool is_served = task.page_size || (task.causal && !attention::is_decode(task));
+  job.drains = task.drain.value_or(!job.on_chip && !is_latent && is_served);
   attention::deal_tasks(job, cores, dealing, kv_split);
 
   task.cores = cores;

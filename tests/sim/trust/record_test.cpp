@@ -67,6 +67,16 @@ TEST(Trust, AResultHasAnExpectedErrorUnlessNothingLikeItWasMeasured) {
   EXPECT_EQ(expected("chip: 910B1, schedule: {mode: dual_master, ibshare: ab}"), std::nullopt);
 }
 
+TEST(Trust, AFamilyWithoutKnownKernelsGoesByTheLibrarysTimings) {
+  const auto run = [](const std::string& keys) {
+    return simulate(parse_scenario("{chip: 910B1, vector: {op: exp, shape: [64]" + keys + "}}"));
+  };
+  EXPECT_GT(run("").expected_error, 0.0);
+  EXPECT_THAT(run("").warnings, testing::IsEmpty());
+  EXPECT_EQ(run(", l2: bypass").expected_error, std::nullopt);
+  EXPECT_THAT(run(", l2: bypass").warnings, testing::ElementsAre(testing::EndsWith(": inputs that bypass L2.")));
+}
+
 TEST(Trust, TheBuiltInRecordCoversWhatTheMeasurementsDo) {
   EXPECT_EQ(validated_record().covered, coverage_of(silicon_scenarios())) << kRecordRemedy;
 }
