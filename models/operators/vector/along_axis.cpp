@@ -102,8 +102,7 @@ AxisStage stage_for(const VectorSpec& spec, const AroundAxis& axes, const Platfo
                   .buffers = spec.buffers.value_or(one_at_a_time || (spec.op == kSoftmax && !has_registers) ? 1 : 2),
                   .has_registers = has_registers,
                   .row_by_row = one_at_a_time || (!has_registers && has_rows && spec.op == kDynamicQuant),
-                  .per_tile = chip.cost("vector_op_tile_cycles"),
-                  .per_row = chip.cost("vector_op_row_cycles")};
+                  .per_tile = chip.cost("vector_op_tile_cycles")};
   return stage;
 }
 

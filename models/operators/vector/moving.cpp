@@ -190,7 +190,7 @@ Kernel moving_kernel(const Request& request) {
   Kernel kernel{
       .tile = fitting_tile(request, usual, ub_for),
       .buffers = spec.buffers.value_or(2),
-      .start_up = chip.cost(mover.is_flat() ? "vector_op_start_up_cycles" : "vector_op_transpose_start_up_cycles")};
+      .start_up = chip.cost(mover.is_flat() ? "vector_op_start_up_cycles" : "vector_op_rows_start_up_cycles")};
   ub_for(kernel.tile);
   kernel.add_tensor("x", elements, spec.dtype, spec.bypasses_l2 == true);
   kernel.add_tensor("y", elements, spec.dtype);

@@ -57,10 +57,8 @@ Keys VectorOperator::keys(VectorSpec& spec) {
 
 std::vector<ParameterSpec> VectorOperator::software() {
   return {scalar_cost("vector_op_start_up_cycles", "of an element-wise operator or a copy, once for each core"),
-          scalar_cost("vector_op_rows_start_up_cycles", "of an operator along an axis or swiglu, once for each core"),
-          scalar_cost("vector_op_transpose_start_up_cycles", "of a transposition, once for each core"),
-          scalar_cost("vector_op_tile_cycles", "of a vector operator, for each tile"),
-          scalar_cost("vector_op_row_cycles", "of a vector operator, for each row whose statistic it reads")};
+          scalar_cost("vector_op_rows_start_up_cycles", "of any other vector operator, once for each core"),
+          scalar_cost("vector_op_tile_cycles", "of a vector operator, for each tile")};
 }
 
 std::unique_ptr<SearchSpace> VectorOperator::search_space(const Platform& chip, const SourceMap& source) const {

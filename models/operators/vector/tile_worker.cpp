@@ -151,7 +151,6 @@ void TileWorker::spread(Value statistic) {
     return pipe_.run({kBrcb, plan_.recipe.types[statistic], span_of(statistic), span_of(statistic)});
   sink_.emit(SetFlag{Pipe::kVector, Pipe::kScalar});
   sink_.emit(WaitFlag{Pipe::kVector, Pipe::kScalar});
-  sink_.emit(ScalarWork{plan_.per_row});
 }
 
 LocalSpan TileWorker::room_in_output(Value output, const GmRegion& region) {

@@ -35,7 +35,7 @@ struct WorkerPlan {
   bool has_registers = false;
   bool keeps_other = false;  // It is broadcast, so one tile may need what the last did.
   bool row_by_row = false;   // The scalar unit reads each row's statistics.
-  Cycles per_tile, per_row;
+  Cycles per_tile;
 
   [[nodiscard]] RingSize room_for(Value value) const;
   [[nodiscard]] Bytes ub_needed() const;
