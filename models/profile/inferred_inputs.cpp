@@ -1,7 +1,6 @@
 #include "models/profile/inferred_inputs.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace cubesim {
 namespace {
@@ -36,10 +35,9 @@ void InputInference::connect(const ProfiledTask& task, const StepKernel* kernel,
     step.inputs[*place] = *sources[index];
   }
   if (kernel == nullptr) {
-    // A slice or a gather reads only a part, and no more than HBM supplies in its time.
-    const double supplied = (task.duration * chip_.clock).count * chip_.hbm_peak.count;
-    const Bytes reads{
-        std::llround(std::min(static_cast<double>(std::min(unmatched, chip_.hbm_size / 4).count), supplied))};
+    // A slice or a gather reads only a part, no more than HBM supplies in its time. Halving keeps equal tasks equal.
+    Bytes reads = std::min(unmatched, chip_.hbm_size / 4);
+    while (reads / chip_.hbm_peak > task.duration * chip_.clock) reads = reads / 2;
     Bytes writes;
     for (const TaskTensor& output : task.outputs) writes += output.size;
     if (reads > 0_B) step.reads = reads;

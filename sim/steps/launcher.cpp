@@ -7,7 +7,7 @@
 namespace cubesim {
 namespace {
 
-constexpr double kIntakeSteps = 32;  // Intakes that differ by less than such a part of L2 may count as equal.
+constexpr std::int64_t kPartsOfL2 = 32;  // Less than one such part makes no difference.
 
 Bytes intake_of(const RunCounters& counters) {
   Bytes intake;
@@ -32,36 +32,57 @@ Launcher::Outcome Launcher::launch(std::size_t step, std::int64_t repeat, bool m
   static const auto kNothing = std::make_shared<const RunCounters>();
   if (sequence_.kernel_of(step).workload.programs.empty()) return {kNothing};
   Past launch{step, repeat};
-  const bool is_full = window_intake_ >= chip_.l2_size;
-  State state = is_full ? state_with(launch) : state_of_own_tensors(launch);
-  const auto holds = [&](const RunCounters& counters) { return is_full || has_room_for(intake_of(counters)); };
-  const auto known = known_.find(state);
-  Outcome outcome{.is_reused = may_reuse && known != known_.end() && holds(*known->second)};
+  State state = is_full() ? state_with(launch) : state_of_own_tensors(launch);
+  Outcome outcome{may_reuse ? recall(state) : nullptr};
+  outcome.is_reused = outcome.counters != nullptr;
   if (outcome.is_reused) {
-    outcome.counters = known->second;
     ++unseen_;
   } else {
     catch_up();
     outcome.counters = std::make_shared<const RunCounters>(
         device_.value().launch(sequence_.kernel_of(step).workload, place(launch), options));
-    if (holds(*outcome.counters)) known_.emplace(std::move(state), outcome.counters);
+    if (is_full() || has_room_for(intake_of(*outcome.counters)))
+      known_.emplace(std::move(state), Known{intakes(), outcome.counters});
   }
   launch.intake = intake_of(*outcome.counters);
   remember(launch);
   return outcome;
 }
 
-Launcher::State Launcher::state() const { return state_with(std::nullopt); }
+Launcher::State Launcher::state() const {
+  State state = is_full() ? state_with(std::nullopt) : State{};
+  for (const Bytes intake : intakes()) state.push_back(intake.count);
+  return state;
+}
+
+std::vector<Bytes> Launcher::intakes() const {
+  std::vector<Bytes> all;
+  if (is_full()) std::ranges::transform(window_, std::back_inserter(all), &Past::intake);
+  return all;
+}
+
+std::shared_ptr<const RunCounters> Launcher::recall(const State& state) const {
+  const std::vector<Bytes> now = intakes();
+  const auto is_near = [&](Bytes one, Bytes other) {
+    return std::max(one - other, other - one) * kPartsOfL2 < chip_.l2_size;
+  };
+  for (auto [entry, end] = known_.equal_range(state); entry != end; ++entry) {
+    const Known& known = entry->second;
+    if (is_full() ? std::ranges::equal(known.intakes, now, is_near) : has_room_for(intake_of(*known.counters)))
+      return known.counters;
+  }
+  return nullptr;
+}
 
 // Addresses are numbered as they appear, so that other weights in the same places make no difference.
 Launcher::State Launcher::state_with(const std::optional<Past>& next) const {
   State state;
-  if (window_intake_ < chip_.l2_size) return state;
+
   std::map<Address, std::int64_t> numbers;
   const auto add = [&](const Past& past) {
     const Launch& launch = sequence_.launches[past.step];
     state.push_back(static_cast<std::int64_t>(launch.kernel));
-    state.push_back(static_cast<std::int64_t>(kIntakeSteps * std::min(1.0, ratio(past.intake, chip_.l2_size))));
+
     for (const std::size_t storage : launch.storages)
       state.push_back(
           numbers.try_emplace(sequence_.address_of(storage, past.repeat), std::ssize(numbers)).first->second);
@@ -112,7 +133,7 @@ void Launcher::restore(const Past& launch) {
     streamed.push_back(placed[id]);
     size += tensor.size();
   }
-  if (kIntakeSteps * ratio(size, chip_.l2_size) > 1) {
+  if (size * kPartsOfL2 > chip_.l2_size) {
     device_.value().launch(kernel.workload, placed);
   } else if (!streams.empty()) {
     device_.value().launch(stand_in(streams, chip_.l2_size), streamed);
@@ -130,7 +151,7 @@ void Launcher::catch_up() {
 
 void Launcher::remember(const Past& launch) {
   const Launch& uses = sequence_.launches[launch.step];
-  for (std::size_t place = 0; place < uses.storages.size() && window_intake_ < chip_.l2_size; ++place) {
+  for (std::size_t place = 0; place < uses.storages.size() && !is_full(); ++place) {
     if (sequence_.storages[uses.storages[place]].tensor.bypasses_l2) continue;
     users_[sequence_.address_of(uses.storages[place], launch.repeat)].insert(
         static_cast<std::int64_t>(1 + uses.kernel + place * sequence_.kernels.size()));

@@ -14,8 +14,8 @@
 namespace cubesim {
 
 // L2 evicts its oldest lines first, so what it holds is what the last launches brought in: the window. Two launches of
-// one kernel whose windows have the same kernels, sharing tensors in the same way, take the same time. Until L2 is full
-// nothing is evicted, and all that matters is which kernels have used the launch's own tensors.
+// one kernel whose windows have the same kernels, sharing tensors in the same way and bringing in about as much, take
+// the same time. Until L2 is full nothing is evicted, and all that matters is who has used the launch's own tensors.
 class Launcher {
  public:
   struct Outcome {
@@ -40,6 +40,14 @@ class Launcher {
     Bytes intake;  // What it brought into L2.
   };
 
+  struct Known {
+    std::vector<Bytes> intakes;  // Of its window, if L2 was full.
+    std::shared_ptr<const RunCounters> counters;
+  };
+
+  [[nodiscard]] bool is_full() const { return window_intake_ >= chip_.l2_size; }
+  [[nodiscard]] std::vector<Bytes> intakes() const;
+  [[nodiscard]] std::shared_ptr<const RunCounters> recall(const State& state) const;
   [[nodiscard]] State state_with(const std::optional<Past>& next) const;
   [[nodiscard]] State state_of_own_tensors(const Past& launch) const;
   [[nodiscard]] bool has_room_for(Bytes intake) const { return preloaded_ + window_intake_ + intake < chip_.l2_size; }
@@ -58,7 +66,7 @@ class Launcher {
   Bytes preloaded_;
   std::map<Address, std::set<std::int64_t>> users_;  // Until L2 is full: kernels, each with the tensor's place in it.
   std::size_t unseen_ = 0;  // The last launches, which were reused, so that the device has not run them.
-  std::map<State, std::shared_ptr<const RunCounters>> known_;
+  std::multimap<State, Known> known_;
 };
 
 }  // namespace cubesim

@@ -18,8 +18,10 @@ void add_for_step(const Step& step, const std::vector<std::string>& own, std::ve
 }  // namespace
 
 std::string Step::kind() const {
-  if (workload) return fmt::format("{} {}", workload->family().name, workload->headline());
-  return description.empty() ? name : description;
+  if (!workload) return description.empty() ? name : description;
+  const std::string what = workload->headline();  // It may say no more than its sizes.
+  const bool starts_with_a_word = !what.empty() && what.front() >= 'a' && what.front() <= 'z';
+  return starts_with_a_word ? what : fmt::format("{} {}", workload->family().name, what);
 }
 
 const StepsSpec* steps_of(const Operator& workload) {
