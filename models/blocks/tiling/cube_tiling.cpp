@@ -38,16 +38,16 @@ Mnk TilingProblem::base_granule() const {
   const Mnk nz = nz_granule();
   const bool k_is_never_a_height = rows_run_along_k(Axis::kM) && rows_run_along_k(Axis::kN);
   return {std::max(kFractalRows, nz.m), std::max(kFractalRows, nz.n),
-          std::max(c0_of(dtype()), k_is_never_a_height ? 1 : kFractalRows)};
+          std::max({c0_of(dtype()), nz.k, k_is_never_a_height ? 1 : kFractalRows})};
 }
 
 Mnk TilingProblem::nz_granule() const {
   Mnk granule{1, c.format == Format::kNz ? kFractalRows : 1, 1};
-  const std::int64_t c0 = c0_of(dtype());
   for (const Axis axis : kAxes) {
     if (inputs[axis].format != Format::kNz) continue;
+    const std::int64_t c0 = std::max(c0_of(dtype()), axis == Axis::kN ? narrow_strip : 0);
     along(granule, axis) = rows_run_along_k(axis) ? kFractalRows : std::max(kFractalRows, c0);
-    granule.k = std::max({granule.k, c0, rows_run_along_k(axis) ? 1 : kFractalRows});
+    granule.k = std::max({granule.k, c0_of(dtype()), rows_run_along_k(axis) ? c0 : kFractalRows});
   }
   return granule;
 }

@@ -48,6 +48,7 @@ struct TilingProblem {
   std::optional<Axis> shared_input;     // Held whole in L1 for both AIVs.
   std::optional<Axis> preloaded_input;  // It needs two slots, and both inputs K-full.
   PerAxis<Bytes> scales_in_l1{};        // For each of a tile's rows, and of its columns.
+  std::int64_t narrow_strip = 0;        // C0 of B as it is stored, if the AIVs widen it.
   bool prefers_single_tiles = false;
 
   [[nodiscard]] DType dtype() const { return inputs[Axis::kM].dtype; }

@@ -153,6 +153,7 @@ TilingProblem as_the_cube_sees(TilingProblem problem, const MatmulSpec& spec, co
     problem.batch = std::ranges::count_if(spec.groups, [](std::int64_t rows) { return rows > 0; });
   }
   problem.shape.m *= stages.terms;
+  problem.narrow_strip = c0_of(spec.b.dtype);
   for (Operand& input : problem.inputs) {
     if (input.dtype != stages.cube_dtype) input = {stages.cube_dtype, input.format, input.transpose};
   }

@@ -16,6 +16,7 @@ struct Piece {
   std::int64_t batch = 0;
   Extent outer;
   Extent k;
+  std::int64_t elements_before = 0;  // In the pieces of the same whole.
 
   [[nodiscard]] std::int64_t elements() const { return round_up(outer.size * k.size, 64); }
 };
@@ -43,14 +44,16 @@ class Unpacker {
     const auto await_slot = [&] {
       if (!std::exchange(is_free, true)) sink_.emit(CrossCoreWait{kWeightsUsed});
     };
-    const Bytes part = slot.size / job_.lanes;
-    Bytes done;
+
     for_each_piece(chunk, job_.lanes, core_.lane, [&](const Piece& piece) {
       const LocalSpan result = convert(piece);
       await_slot();
-      const Bytes size = std::min(result.size, part - done);
-      if (size > 0_B) sink_.emit(CopyToL1{result, part_of(slot, part * core_.lane + done, size)});
-      done += size;
+      const auto place = [&](std::int64_t elements) {
+        return slot.size * elements / (chunk.outer.size * chunk.k.size);
+      };
+      const Bytes begin = place(piece.elements_before);
+      sink_.emit(CopyToL1{
+          result, part_of(slot, begin, place(piece.elements_before + piece.outer.size * piece.k.size) - begin)});
       results_.release();
     });
     await_slot();
@@ -96,7 +99,9 @@ class Unpacker {
     for (std::int64_t number = first; number < pieces; number += sharers) {
       const Extent some_rows = rows.piece(number / across, height);
       const Extent some_columns = columns.piece(number % across, width);
-      visit(Piece{whole.axis, whole.batch, along_k ? some_rows : some_columns, along_k ? some_columns : some_rows});
+      visit(
+          Piece{whole.axis, whole.batch, along_k ? some_rows : some_columns, along_k ? some_columns : some_rows,
+                (some_rows.begin - rows.begin) * columns.size + some_rows.size * (some_columns.begin - columns.begin)});
     }
     dealt_ += pieces;
   }
