@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <set>
 
+#include "models/scenario/steps/steps.h"
+
 namespace cubesim {
 
 PoolOptions pool_options(const Arguments& arguments, ProgressBar& bar) {
@@ -26,10 +28,12 @@ std::vector<std::string> with_varied_files(std::vector<std::string> files, const
 std::vector<Scenario> measured_scenarios(const Inputs& inputs) {
   std::vector<Scenario> scenarios = inputs.scenarios();
   const SourceMap first = scenarios.front().source;
+  const bool is_a_list = steps_of(*scenarios.front().workload) != nullptr;
   const std::size_t skipped = std::erase_if(scenarios, [](const Scenario& scenario) { return !scenario.measured; });
   if (scenarios.empty()) {
     first.refuse("measured", "no scenario says what silicon took",
-                 "Add a line such as `measured: {task_duration_us: 98.7}`");
+                 is_a_list ? "Add `measured` for the whole list; `cubesim run` compares each step with its own"
+                           : "Add a line such as `measured: {task_duration_us: 98.7}`");
   }
   if (skipped > 0) print_note(fmt::format("Scenarios skipped for having no `measured`: {}", skipped));
   std::set<std::string> warnings;  // Many scenarios may share a chip file.

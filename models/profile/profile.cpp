@@ -88,7 +88,7 @@ class Tally {
     }
     if (!duration) return;
     profile_.total_time += {*duration};
-    if (!recognised) add_other(repaired_utf8(type), std::move(other), {*duration});
+    if (!recognised) add_other(repaired_utf8(type), other, {*duration});
     if (options_.keeps_tasks) add_task(*columns_, row, line, {*duration}, recognised);
   }
 
@@ -115,9 +115,9 @@ class Tally {
     return is_direct ? kWithoutShapes : kOperator;
   }
 
-  void add_other(std::string type, OtherLaunches first, Microseconds time) {
+  void add_other(std::string type, const OtherLaunches& first, Microseconds time) {
     if (profile_.others.size() >= kMostOtherTypes && !profile_.others.contains(type)) type = "other types";
-    OtherLaunches& all = profile_.others.try_emplace(std::move(type), std::move(first)).first->second;
+    OtherLaunches& all = profile_.others.try_emplace(std::move(type), first).first->second;
     ++all.launches;
     all.time += time;
   }

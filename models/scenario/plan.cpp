@@ -45,7 +45,13 @@ void plan_context(Plan& planned) {
   std::vector<std::string> of_other_steps;
   Findings findings(scenario.source, of_other_steps);
   planned.sequence = std::make_shared<const Sequence>(plan_sequence(list, scenario.chip, scenario.l2, findings));
-  planned.workload.warm_l2 = true;  // For lower bounds: L2 may hold anything.
+  // Lower bounds need to know what may be in L2.
+  planned.workload.warm_l2 = scenario.l2.warm;
+  const std::vector<std::size_t>& places = planned.sequence->launches[scenario.context.value().step].storages;
+  for (std::size_t tensor = 0; tensor < places.size(); ++tensor) {
+    const Storage& storage = planned.sequence->storages[places[tensor]];
+    planned.workload.tensors[tensor].starts_in_l2 = storage.is_reused || storage.tensor.starts_in_l2;
+  }
 }
 
 }  // namespace

@@ -211,7 +211,7 @@ class LayerWriter {
     const std::int64_t each = std::max<std::int64_t>(1, rows / rows_);
     const std::string summed = vector("combine", "reduce_sum", {std::min(rows, rows_), each, model_.hidden},
                                       rows % rows_ == 0 || rows < rows_ ? down : part_of(down), ", axis: 1");
-    const std::string routed = rows < rows_ ? "null" : summed;  // Not every token has an expert here.
+    std::string routed = rows < rows_ ? "null" : summed;  // Not every token has an expert here.
     if (all.shared_width == 0) return routed;
     const std::string shared = feed_forward("shared_", input, all.shared_width);
     return vector("shared_add", "add", {rows_, model_.hidden}, fmt::format("[{}, {}]", shared, routed));
