@@ -86,5 +86,10 @@ TEST(ScenarioVariants, JsonEscapesOutsideTheBasicPlane) {
   EXPECT_EQ(parse_scenario(R"({"name": "\ud83d\ude80 \\ud83d", "chip": "910B1", "kernel": ""})").name, "🚀 \\ud83d");
 }
 
+TEST(Constants, WithANameThatCouldNotBeWrittenBackAreRefused) {
+  const std::string text = "chip: 910B1\nkernel: 'aiv(1) { }'\nconstants: {" + std::string(200, 'N') + ": 1}";
+  EXPECT_THROW(parse_scenario(text), InputError);
+}
+
 }  // namespace
 }  // namespace cubesim
