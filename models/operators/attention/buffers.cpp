@@ -60,6 +60,7 @@ void place_for_direct_paths(Job& job, Bytes size) {
   ub.out = {in_ub_blocks(std::max(element * std::max(job.block_keys, job.v_tile()), kFloat * kStatisticsPerRow) * rows),
             1};
   ub.mask = {in_ub_blocks(Bytes{job.spec.causal ? rows * job.block_keys : 0}), 1};
+  ub.out.slot = std::max(ub.out.slot, in_ub_blocks(kFloat * job.v_tile()));  // A row of a part.
   ub.scratch = kRepeatBytes * rows;
   ub.running = running;
   for (RingSize* ring : {&ub.out, &ub.outputs}) {

@@ -89,7 +89,9 @@ std::string try_blocks(Job& job, std::int64_t block_rows, const Chip& chip) {
   job.block_keys = spec.block_keys.value_or(!job.on_chip                                ? 512
                                             : job.rows <= kTile / 2 && !is_latent(spec) ? 2 * kTile
                                                                                         : kTile);
-  job.stages = spec.stages.value_or(!job.on_chip && is_latent(spec) ? 2 : 3);
+  // On chip, the library's timings show no overlap between blocks of wide heads.
+  const std::int64_t in_flight = job.on_chip ? (job.v_dim > kTile ? 1 : 3) : (is_latent(spec) ? 2 : 3);
+  job.stages = spec.stages.value_or(in_flight);
   if (const std::int64_t most = job.on_chip ? kTile : kMostRows; job.rows * job.terms > most)
     return fmt::format("{} rows of L0C, where a block may have {}", job.rows * job.terms, most);
   return place_buffers(job, chip);
@@ -229,21 +231,21 @@ Planned AttentionOperator::plan(const Platform& chip, Findings& findings) const 
   attention::check_sizes(job, chip, source);
   attention::choose_blocks(job, chip, source);
 
-  const bool is_latent = attention::is_latent(task);
+  // The library has one kernel for causal prefill and paged caches, which serving needs, and another for the rest.
+  const bool is_served =
+      !job.on_chip && !attention::is_latent(task) && (task.page_size || (task.causal && !attention::is_decode(task)));
   const std::int64_t cores = task.cores.value_or(chip.aics);
   const std::int64_t tasks = attention::count_tasks(job);
   const TaskDealing dealing = task.dealing.value_or(job.on_chip ? TaskDealing::kRuns
-                                                    : is_latent ? TaskDealing::kSplitRuns
-                                                                : TaskDealing::kRoundRobin);
+                                                    : is_served ? TaskDealing::kRoundRobin
+                                                                : TaskDealing::kSplitRuns);
   const std::int64_t kv_split =
       task.kv_split.value_or(dealing == TaskDealing::kSplitRuns ? 1 : attention::usual_kv_split(job, tasks, cores));
   if (tasks > attention::kMostTasks / kv_split) {
     source.refuse("attention", fmt::format("it has more than {} tasks", attention::kMostTasks),
                   "Simulate a part of the batch, or use larger blocks and a smaller kv_split");
   }
-  // The library's kernel for serving, which takes causal prefill and paged caches, drains.
-  const bool is_served = task.page_size || (task.causal && !attention::is_decode(task));
-  job.drains = task.drain.value_or(!job.on_chip && !is_latent && is_served);
+  job.drains = task.drain.value_or(is_served);
   attention::deal_tasks(job, cores, dealing, kv_split);
 
   task.cores = cores;

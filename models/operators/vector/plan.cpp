@@ -94,7 +94,8 @@ Sizes checked_permutation(const VectorSpec& spec, const SourceMap& source) {
 Workload workload_of(Kernel kernel, const Chip& chip) {
   constexpr double kInstructionsPerTile = 30;
   Workload workload{.tensors = kernel.tensors,
-                    .estimated_instructions = static_cast<std::int64_t>(kernel.tiles * kInstructionsPerTile)};
+                    .estimated_instructions = static_cast<std::int64_t>(
+                        (kernel.tiles + static_cast<double>(kernel.cores)) * kInstructionsPerTile)};
   const auto shared = std::make_shared<const Kernel>(std::move(kernel));
   const int lanes = chip.aivs / chip.aics;
   for (int core = 0; core < shared->cores; ++core) {

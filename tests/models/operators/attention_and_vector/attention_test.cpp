@@ -105,6 +105,7 @@ TEST(AttentionData, TheLibrarysBlocksAreSoundToo) {
   for (const std::string chip : {"910B2", "950PR"}) {
     for (const std::string keys :
          {"q_len: 200, kv_len: 700, q_heads: 1, head_dim: 128, causal: true, cores: 1",
+          "q_len: 1, kv_len: 600, q_heads: 1, head_dim: 256, kv_split: 2, block_keys: 32",
           "q_len: 2, kv_len: 600, q_heads: 128, kv_heads: 1, head_dim: 512, rope_dim: 64, cores: 2"}) {
       SCOPED_TRACE(fmt::format("{} on {}", keys, chip));
       const Plan planned = attention_plan(keys, chip);
@@ -147,7 +148,7 @@ TEST(Attention, CausalSkipsWhatIsAboveTheDiagonalAndGroupedHeadsReadTheirKeysOnc
 }
 
 TEST(Attention, FewTasksSplitTheirKeysAndGainByIt) {
-  const std::string decode = "q_len: 1, kv_len: 8192, q_heads: 8, kv_heads: 2, head_dim: 128";
+  const std::string decode = "q_len: 1, kv_len: 8192, q_heads: 8, kv_heads: 2, head_dim: 128, page_size: 128";
   EXPECT_EQ(attention_spec(attention_plan(decode)).kv_split, 24 / 2);
   EXPECT_EQ(attention_spec(attention_plan(decode + ", batch: 5")).kv_split, 1);
   EXPECT_LT(simulate(attention_plan(decode)).duration() * 2,

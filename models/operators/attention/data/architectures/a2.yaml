@@ -1,6 +1,6 @@
 # What this family's code costs on A2.
-attention_start_up_cycles: {value: 6000, origin: assumed, source: a few instructions}
-attention_task_cycles: {value: 1000, origin: assumed, source: a few instructions}
-attention_step_cycles: {value: 120, origin: assumed, source: as a step of the library's Matmul}
-attention_piece_cycles: {value: 150, origin: assumed, source: as a step of the library's Matmul}
+attention_start_up_cycles: {value: 9600, origin: fitted, source: scripts/refit-operators}
+attention_task_cycles: {value: 2700, origin: fitted, source: scripts/refit-operators}
+attention_step_cycles: {value: 370, origin: assumed, source: a copy and a step of the library's Matmul}
+attention_piece_cycles: {value: 200, origin: fitted, source: scripts/refit-operators}
 attention_page_cycles: {value: 30, origin: assumed, source: a load from the data cache}
