@@ -81,15 +81,18 @@ void L2Cache::access(Stripe& stripe, const RequestRun& run, LineMask lines, Acce
       absent == run.sectors ? run.sector_count
                             : std::min<std::int64_t>(run.sector_count, outcome.missed_sectors + count_sectors(absent));
   const LineMask new_lines = missed & ~lines_of(stripe.present);
-  const bool fetches = access != Access::kWrite;  // A plain write allocates without reading first.
+  LineMask filled = missed;
+  if (access == Access::kWrite) {
+    for (int sector = 0; sector < kLineSectors; ++sector) stripe.present[sector] |= absent[sector];
+    // Where L2 holds only whole lines, a write of a part has to fetch the rest.
+    filled = fills_whole_lines_ ? missed & stripe.lacks({missed, missed, missed, missed}) : 0;
+  }
   for (int sector = 0; sector < kLineSectors; ++sector) {
-    if (fetches && fills_whole_lines_) absent[sector] = missed & ~stripe.present[sector];
-    stripe.present[sector] |= absent[sector];
+    const LineMask fetched = fills_whole_lines_ ? filled : filled & absent[sector];
+    outcome.fetched += kSectorBytes * count_lines(fetched);
+    stripe.present[sector] |= fetched;
   }
-  if (fetches) {
-    outcome.fetched += kSectorBytes * count_sectors(absent);
-    outcome.fetches += count_lines(missed);
-  }
+  outcome.fetches += count_lines(filled);
   if (new_lines != 0) outcome.written_back += allocate(stripe, new_lines);
 }
 

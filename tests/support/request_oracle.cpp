@@ -116,8 +116,9 @@ class SharedSide {
     const Cycles granted = std::max(sent, line.last_core == requester.core ? line.served : line.open_to_others);
     Cycles time = bypass || line.last_core == requester.core ? granted : sent;
 
-    Sectors fetched = access == Access::kWrite ? Sectors() : request.sectors_of_turn & ~line.present;
-    if (fetched.any() && !bypass && timing_.fills_whole_lines) fetched = ~line.present;
+    const Sectors absent = request.sectors_of_turn & ~line.present;
+    Sectors fetched = access == Access::kWrite ? Sectors() : absent;
+    if (absent.any() && !bypass && timing_.fills_whole_lines && (fetched.any() || !absent.all())) fetched.set();
     const Sectors written = access == Access::kRead ? Sectors() : request.sectors_of_turn;
     if (!bypass) line.dirty |= written;
     const Bytes to_hbm = bypass ? bytes_in(written) : keep(line, fetched | written);

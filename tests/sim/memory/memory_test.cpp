@@ -107,6 +107,16 @@ TEST(L2, FillsAWholeLineOrOnlyItsSectors) {
   EXPECT_EQ(run_programs(round_chip().with("l2_fills_whole_lines", 0), {narrow}).hbm_read, 8_KiB);
 }
 
+TEST(L2, ThatHoldsWholeLinesFetchesOneThatIsWrittenInPart) {
+  const auto read_by_writing = [](Bytes row, int whole_lines) {
+    return run_programs(round_chip().with("l2_fills_whole_lines", whole_lines), {{copy_from_ub(wide_rows(0, 8, row))}})
+        .hbm_read;
+  };
+  EXPECT_EQ(read_by_writing(512_B, 1), 0_B);
+  EXPECT_EQ(read_by_writing(768_B, 1), 512_B * 8);
+  EXPECT_EQ(read_by_writing(768_B, 0), 0_B);
+}
+
 TEST(L2, KeepsNothingOfABypassingTensor) {
   Tensor tensor = wide_tensor();
   tensor.bypasses_l2 = true;

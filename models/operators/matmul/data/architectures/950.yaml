@@ -44,5 +44,5 @@ library_slides_window: {value: 1, origin: documented, source: ops-nn MatMulV3 so
 library_has_strips: {value: 0, origin: documented, source: ops-nn MatMulV3 source}
 quantised_start_up_cycles: {value: 1500, origin: assumed, source: x}
 quantised_mixed_start_up_cycles: {value: 300, origin: assumed, source: x}
-split_a_start_up_cycles: {value: 2000, origin: assumed, source: x}
-quantised_piece_cycles: {value: 100, origin: assumed, source: x}
+split_a_start_up_cycles: {value: 2000, origin: assumed, source: no kernel of the library splits A here}
+quantised_piece_cycles: {value: 100, origin: assumed, source: a few calls of the vector API}

@@ -45,4 +45,4 @@ library_has_strips: {value: 1, origin: documented, source: ops-nn MatMulV3 sourc
 quantised_start_up_cycles: {value: 2000, origin: assumed, source: x}
 quantised_mixed_start_up_cycles: {value: 9000, origin: assumed, source: x}
 split_a_start_up_cycles: {value: 2000, origin: assumed, source: x}
-quantised_piece_cycles: {value: 300, origin: assumed, source: x}
+quantised_piece_cycles: {value: 300, origin: assumed, source: a few calls of the vector API}
