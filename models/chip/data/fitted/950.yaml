@@ -1,9 +1,9 @@
 base: Ascend950PR
-hbm_efficiency: 1
-hbm_queueing_cycles: 30
-l2_bytes_per_cycle_per_aic: 84
-l2_hit_cycles: 270
-l2_fill_cycles: 290
-l2_bypass_cycles: 599
-same_address_cycles: 20
-read_request_cycles: 1.5
+read_request_cycles: 1.549
+hbm_efficiency: 0.9951
+hbm_queueing_cycles: 24.56
+l2_bytes_per_cycle_per_aic: 77.68
+l2_hit_cycles: 238.8
+l2_fill_cycles: 325.2
+l2_bypass_cycles: 491.1
+same_address_cycles: 159.9
