@@ -102,7 +102,7 @@ void write_operators(const Profile& profile, const Import& imported, bool all, s
   }
   const std::int64_t unwritten = std::ssize(imported.operators) - written;
   print_note(fmt::format("Distinct {}: {}. Their launches: {}.{}", all ? "operators" : "Matmuls", written, launches,
-                         unwritten > 0 ? fmt::format(" --all writes {} other operators too.", unwritten) : ""));
+                         unwritten > 0 ? fmt::format(" Other operators, which --all writes too: {}.", unwritten) : ""));
   if (assuming > 0) {
     print_note(fmt::format(
         "Something is ambiguous in {} of them, such as a square operand's transpose: see measured.note.", assuming));

@@ -56,16 +56,28 @@ TEST(KernelScenario, EachDoubleBufferOfTheTutorialSavesTime) {
   EXPECT_THAT(outcome.err, testing::Not(testing::HasSubstr("flag")));
 }
 
-TEST(ImportCommand, RanksTheMatmulsAndWritesWhatValidateTakes) {
+TEST(ImportCommand, RanksAllOperatorsAndWritesWhatValidateTakes) {
   const ScratchFolder folder;
   const ShellOutcome outcome = folder.run("cubesim import '" + source_path("scenarios/profiles/kernel_details.csv") +
                                           "' --chip 910b2 --confidence medium --out model.yaml");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   // Three launches of 24.5 us that need 9.1 us of the cubes, one of 41.5 that needs 12.1, and one of 14.5.
   EXPECT_THAT(outcome.out, testing::ContainsRegex("512x3072x1024-bf16-tb-bias +3 .*512x1024x4096.*8x512x512x128"));
-  EXPECT_THAT(outcome.err, testing::HasSubstr("skipped 1 row at line 8: 'GroupedMatmul'"));
+  EXPECT_THAT(outcome.out, testing::HasSubstr("rmsnorm-512x1024-bf16"));
+  EXPECT_THAT(folder.read("model.yaml"), testing::Not(testing::HasSubstr("rms_norm")));
   EXPECT_THAT(folder.read("model.yaml"), testing::HasSubstr("confidence: medium"));
   EXPECT_EQ(folder.run("cubesim validate model.yaml").status, 0);
+}
+
+TEST(ImportCommand, WritesEveryOperatorOrTheWholePassOnRequest) {
+  const ScratchFolder folder;
+  const std::string import =
+      "cubesim import '" + source_path("scenarios/profiles/kernel_details.csv") + "' --chip 910b2 ";
+  EXPECT_THAT(folder.run(import + "--all --top 0").out, testing::HasSubstr("op: rms_norm"));
+  const ShellOutcome pass = folder.run(import + "--steps");
+  EXPECT_THAT(pass.out, testing::ContainsRegex("rmsnorm-3.*matmulv2-4.*input: rmsnorm-3.*grouped_matmul"));
+  EXPECT_THAT(pass.err, testing::HasSubstr("shared evenly"));
+  EXPECT_EQ(folder.run(import + "--lines 9..2").status, 2);
 }
 
 }  // namespace
