@@ -182,7 +182,8 @@ std::int64_t estimated_instructions(const Job& job) {
   }
   const std::int64_t tiles = ceil_div(job.block_keys, kTile) * ceil_div(job.qk_dim() + job.v_dim, kTile);
   const std::int64_t pages = ceil_div(kTile, job.spec.page_size.value_or(kTile));
-  return static_cast<std::int64_t>(blocks * static_cast<double>(100 + tiles * (10 + 2 * pages + job.rows / 4)));
+  const std::int64_t per_block = 100 + tiles * (10 + 2 * pages + job.rows / 4);
+  return static_cast<std::int64_t>(blocks * static_cast<double>(per_block));
 }
 
 Workload workload_of(Job given) {
