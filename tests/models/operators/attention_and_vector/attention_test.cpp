@@ -148,7 +148,7 @@ TEST(Attention, CausalSkipsWhatIsAboveTheDiagonalAndGroupedHeadsReadTheirKeysOnc
 }
 
 TEST(Attention, FewTasksSplitTheirKeysAndGainByIt) {
-  const std::string decode = "q_len: 1, kv_len: 8192, q_heads: 8, kv_heads: 2, head_dim: 128, page_size: 128";
+  const std::string decode = "q_len: 1, kv_len: 32768, q_heads: 8, kv_heads: 2, head_dim: 128, page_size: 128";
   EXPECT_EQ(attention_spec(attention_plan(decode)).kv_split, 24 / 2);
   EXPECT_EQ(attention_spec(attention_plan(decode + ", batch: 5")).kv_split, 1);
   EXPECT_LT(simulate(attention_plan(decode)).duration() * 2,
