@@ -11,7 +11,7 @@
 namespace cubesim {
 namespace {
 
-constexpr std::string_view kPurpose = "simulate Matmul kernels and memory traffic on Ascend NPUs";
+constexpr std::string_view kPurpose = "simulate kernels and their memory traffic on Ascend NPUs";
 constexpr std::string_view kConventions =
     "KEY is a dotted path such as schedule.k_stagger. The path - means standard input or output.";
 constexpr std::string_view kExitStatuses =

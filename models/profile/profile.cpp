@@ -25,7 +25,7 @@ constexpr std::string_view kWithShapes =
     "op_summary*.csv or kernel_details.csv";
 
 constexpr std::string_view kFromItsSource =
-    "Simulate such a kernel from its Ascend C file, with a `source` scenario or cubesim run FILE.asc --chip NAME";
+    "Only its source says what such a kernel does: state that as a `matmul` with its tiling, or as a `kernel`";
 
 constexpr std::array<std::pair<Column, std::string_view>, 7> kTimeColumns{
     {{Column::kDuration, "task_duration_us"},

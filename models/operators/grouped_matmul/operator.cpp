@@ -79,16 +79,17 @@ RecognisedLaunch recognise_grouped_matmul(const ProfiledLaunch& launch, const Ch
 }  // namespace
 
 Keys GroupedMatmulOperator::keys(MatmulSpec& matmul) {
-  Keys keys{
-      {"grouped_matmul", product_section(matmul), "", "Each group multiplies its own rows of A by its own B[k,n]."},
-      {"grouped_matmul.rows", groups_value(matmul), "required: [300, 0, 40]",
-       "A count for each group, or an even share."},
-      {"grouped_matmul.rows.groups", part_of_groups(matmul, std::ssize(matmul.groups)), "",
-       "The groups of an even share."},
-      {"grouped_matmul.rows.total", part_of_groups(matmul, matmul.shape.m), "",
-       "Their rows. The first groups take those left over."},
-      {"grouped_matmul.n", size_value(matmul.shape.n), "required: 1024", "Columns of B and C."},
-      {"grouped_matmul.k", size_value(matmul.shape.k), "required: 1024", "The axis that is summed over."}};
+  Keys keys{{"grouped_matmul", product_section(matmul), "",
+             "Each group multiplies its own rows of A by its own B[k,n]. The other keys are those of `matmul`, without "
+             "`m` and `batch`."},
+            {"grouped_matmul.rows", groups_value(matmul), "required: [300, 0, 40]",
+             "A count for each group, or an even share."},
+            {"grouped_matmul.rows.groups", part_of_groups(matmul, std::ssize(matmul.groups)), "",
+             "The groups of an even share."},
+            {"grouped_matmul.rows.total", part_of_groups(matmul, matmul.shape.m), "",
+             "Their rows. The first groups take those left over."},
+            {"grouped_matmul.n", size_value(matmul.shape.n), "required: 1024", "Columns of B and C."},
+            {"grouped_matmul.k", size_value(matmul.shape.k), "required: 1024", "The axis that is summed over."}};
   add_product_keys(keys, "grouped_matmul", matmul);
   return keys;
 }

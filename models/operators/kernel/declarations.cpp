@@ -17,7 +17,8 @@ Array shaped_array(const Term& name, const Term& shape, bool may_be_bytes, const
   Array array{.name = std::string(name.text), .spot = name.spot};
   if (!may_be_bytes || shape.text != "byte") array.dtype = dtype_named({Term::Kind::kName, shape.text, shape.spot});
   if (array.dtype && is_packed(*array.dtype))
-    throw TextError(shape.spot, fmt::format("{} is packed in pairs; declare it as int8 with half the columns", shape.text));
+    throw TextError(shape.spot,
+                    fmt::format("{} is packed in pairs; declare it as int8 with half the columns", shape.text));
   array.size = array.element();
   for (const Term& term : shape.parts) {
     const Integer extent = evaluate(scope.expression(term));

@@ -20,13 +20,14 @@ SourceText read_kernel_text(const Field& field) {
 
 std::vector<GivenConstant> read_constants(const Field& map) {
   constexpr std::int64_t kLargestExact = std::int64_t{1} << 53;
-constexpr std::size_t kLongestName = 160;
+  constexpr std::size_t kLongestName = 160;
   if (!map.is_map()) map.refuse("expected names with values", "Write it as {TM: 64}, with a space after each colon");
   std::vector<GivenConstant> constants;
   for (const Field& field : map.entries()) {
     if (!field) continue;
     // YAML's keys end at 1,024 characters, and an escape takes six.
-    if (field.node().key.size() > kLongestName) map.refuse(fmt::format("a name has more than {} bytes", kLongestName), "Shorten it");
+    if (field.node().key.size() > kLongestName)
+      map.refuse(fmt::format("a name has more than {} bytes", kLongestName), "Shorten it");
     GivenConstant& constant =
         constants.emplace_back(GivenConstant{field.node().key, {}, field.is_list(), field.where()});
     for (const Field& item : field.is_list() ? field.items() : std::vector{field})

@@ -100,12 +100,19 @@ std::string values_text(const Key& key) {
   return fmt::format("{}", fmt::join(words, ", "));
 }
 
+bool is_as_in_matmul(const Key& key) {
+  constexpr std::string_view kPrefix = "grouped_";
+  return key.path.starts_with(kPrefix) && find_key(key.path.substr(kPrefix.size())) != nullptr;
+}
+
 // Keys that would have the same row share it.
 std::string table_of(const std::string& section, const Keys& keys = all_keys()) {
   std::vector<std::pair<std::string, std::string>> rows;
   for (const Key& key : keys) {
     const bool is_plain_top = key.parent().empty() && keys_at(key.path).empty();
-    if (key.meaning.empty() || !(section.empty() ? is_plain_top : key.path.starts_with(section + "."))) continue;
+    if (key.meaning.empty() || is_as_in_matmul(key) ||
+        !(section.empty() ? is_plain_top : key.path.starts_with(section + ".")))
+      continue;
     const std::string name = "`" + key.path.substr(section.empty() ? 0 : section.size() + 1) + "`";
     const std::string rest =
         fmt::format("{} | {} | {}", values_text(key), key.is_required() ? "required" : key.usual, key.meaning);
