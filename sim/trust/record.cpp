@@ -21,13 +21,12 @@ std::vector<std::string> traits_of(const Scenario& scenario) {
   return traits;
 }
 
-// A family of which no kernel is known has only the library's timings to go by.
+// Enough of the library's timings give a trait an expected error of its own.
 bool is_measured_through_library(std::span<const MeasuredCase> cases, const CaseKind& kind, const std::string& trait) {
   std::size_t having = 0;
   for (const MeasuredCase& one : cases) {
-    if (one.kind.family != kind.family) continue;
-    if (one.known) return false;
-    if (one.kind.architecture == kind.architecture) having += std::ranges::count(one.kind.traits, trait);
+    if (one.kind.family == kind.family && one.kind.architecture == kind.architecture)
+      having += std::ranges::count(one.kind.traits, trait);
   }
   return having >= kCasesForOwnKind;
 }

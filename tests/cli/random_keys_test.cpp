@@ -125,7 +125,9 @@ TEST(RandomKeysSlow, GoThroughEveryCommandOrAreRefusedByEach) {
     output("validate s.yaml --jobs 1");
     if (!runs) continue;
     EXPECT_EQ(output("run e.yaml --json -").at("summary"), result.at("summary"));
-    if (is_matmul) EXPECT_EQ(output("run b.yaml --json -").at("summary"), best.at(0).at("summary"));
+    if (is_matmul) {
+      EXPECT_EQ(output("run b.yaml --json -").at("summary"), best.at(0).at("summary"));
+    }
   }
 }
 

@@ -98,12 +98,11 @@ Demand MatmulOperator::demand(const Chip& chip) const {
   Cycles cube_work;
   for (const std::int64_t rows : spec().groups.empty() ? std::vector{m} : spec().groups)
     cube_work += mmad_cycles(chip, dtype, rows, n, k) * batch;
-  // The B of a group without rows is not read.
-  const bool reads_all_of_b = std::ranges::count(spec().groups, 0) == 0;
+
   return {.dtype = dtype,
           .operations = 2 * batch * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k),
           .cube_work = cube_work,
-          .inputs = reads_all_of_b ? Names{"a", "b"} : Names{"a"},
+          .inputs = {"a", "b", "b_reread"},
           .outputs = {"c"}};
 }
 

@@ -44,21 +44,22 @@ MatrixLayout add_input(Job& job, const char* name, Axis axis, const Operand& ope
   return add_matrices(job.tensors, name, matrices, operand, size);
 }
 
-// In the library, B bypasses L2 in a group with one row of tiles.
+// A group without rows gets no B. In the library, B bypasses L2 in a group with one row of tiles.
 void lay_out_weights(Job& job) {
   const MatmulSpec& spec = job.spec;
   const auto is_reread = [&](std::int64_t rows) { return rows * job.stages.terms > job.tiling.block.m; };
+  const std::int64_t used = spec.matrices_of_b() - std::ranges::count(spec.groups, 0);
   const std::int64_t reread = std::ranges::count_if(spec.groups, is_reread);
   Operand b = spec.b;
-  b.bypasses_l2 |= job.is_grouped() && runs_library(spec) && reread < spec.matrices_of_b();
+  b.bypasses_l2 |= job.is_grouped() && runs_library(spec) && reread < used;
   const bool is_mixed = b.bypasses_l2 && !spec.b.bypasses_l2 && reread > 0;
-  job.stored[Axis::kN] = add_input(job, "b", Axis::kN, b, spec.matrices_of_b() - (is_mixed ? reread : 0), spec.shape.n);
-  if (!is_mixed) return;
-  Placement once{job.stored[Axis::kN].id};
-  Placement again{add_input(job, "b_reread", Axis::kN, spec.b, reread, spec.shape.n).id};
+  job.stored[Axis::kN] = add_input(job, "b", Axis::kN, b, used - (is_mixed ? reread : 0), spec.shape.n);
+  Placement usual{job.stored[Axis::kN].id};
+  Placement cached{is_mixed ? add_input(job, "b_reread", Axis::kN, spec.b, reread, spec.shape.n).id : 0};
   for (const std::int64_t rows : spec.groups) {
-    Placement& next = is_reread(rows) ? again : once;
-    job.placements.push_back({next.tensor, next.index++});
+    Placement& next = is_mixed && is_reread(rows) ? cached : usual;
+    job.placements.push_back(next);
+    next.index += rows > 0 ? 1 : 0;
   }
 }
 

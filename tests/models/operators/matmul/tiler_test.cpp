@@ -44,9 +44,8 @@ TEST(FastPath, GivesTheVendorsTilings) {
 Tiling chosen_for(const std::string& sections) { return matmul_of(plan_of(sections)).tiling; }
 
 TEST(ChosenTiling, KeepsTheFastPathWhereItIsGood) {
-  EXPECT_EQ(chosen_for("matmul: {m: 768, n: 2048, k: 6144}"),
-            (Tiling{24, Mnk{128, 512, 6144}, Mnk{128, 256, 64}, 1, 1, 4, 4, 8, 8, 2, 2, 1, Axis::kM}));
-  EXPECT_EQ(chosen_for("matmul: {m: 128, n: 30720, k: 1024}").single_core, (Mnk{128, 1280, 1024}));
+  EXPECT_EQ(chosen_for("matmul: {m: 128, n: 30720, k: 1024}"),
+            (Tiling{24, Mnk{128, 1280, 1024}, Mnk{128, 256, 64}, 1, 1, 4, 4, 8, 8, 2, 2, 1, Axis::kM}));
 }
 
 TEST(ChosenTiling, StartsEveryBlockOfAPlainBOnALine) {

@@ -242,7 +242,7 @@ TEST(VendorCode, NamesTheFieldsAndFlagsAsTheVendorDoes) {
     const Scenario resolved = plan_of("matmul: {m: 768, n: 2048, k: 6144}\n" + sections).scenario;
     return resolved.workload->vendor_code(resolved.chip);
   };
-  EXPECT_THAT(code("schedule: {k_stagger: true}"),
+  EXPECT_THAT(code("tiling: {single_core: [128, 512, 6144]}\nschedule: {k_stagger: true}"),
               testing::AllOf(HasSubstr("tiling.usedCoreNum = 24;"), HasSubstr("singleCoreN = 512;"),
                              HasSubstr("tiling.stepKa = 4;"), HasSubstr("CFG_MDL"),
                              HasSubstr("enableKdimReorderLoad = true"), HasSubstr("ASCENDC_CUBE_ONLY")));

@@ -7,8 +7,8 @@
 #include "models/operators/vector/kernel.h"
 #include "models/scenario/document.h"
 #include "sim/simulate.h"
-#include "tests/models/operators/attention_and_vector/drawing.h"
-#include "tests/models/operators/attention_and_vector/provenance.h"
+#include "tests/models/operators/language_models/drawing.h"
+#include "tests/models/operators/language_models/provenance.h"
 #include "tests/support/refusal.h"
 
 namespace cubesim {

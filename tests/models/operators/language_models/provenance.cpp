@@ -1,4 +1,4 @@
-#include "tests/models/operators/attention_and_vector/provenance.h"
+#include "tests/models/operators/language_models/provenance.h"
 
 #include <gmock/gmock.h>
 

@@ -9,8 +9,8 @@
 #include "models/operators/matmul/stages.h"
 #include "models/scenario/chip_reader.h"
 #include "sim/simulate.h"
-#include "tests/models/operators/attention_and_vector/drawing.h"
-#include "tests/models/operators/attention_and_vector/provenance.h"
+#include "tests/models/operators/language_models/drawing.h"
+#include "tests/models/operators/language_models/provenance.h"
 #include "tests/models/operators/matmul/streams.h"
 
 namespace cubesim {
@@ -209,7 +209,8 @@ void expect_right_sources(const Plan& planned, Drawing& draw) {
     EXPECT_TRUE(sources("a")[row]) << row;
     if (atoms.contains("b_reread") || spec.b.format == Format::kNz) continue;
     std::int64_t matrix = row / spec.shape.m;
-    for (std::int64_t left = row; !spec.groups.empty() && left >= spec.groups[matrix];) left -= spec.groups[matrix++];
+    std::int64_t rows_so_far = 0;
+    for (const std::int64_t rows : spec.groups) matrix += rows > 0 && (rows_so_far += rows) <= row ? 1 : 0;
     const Provenance::Atoms of_b = sources("b");
     const std::size_t each = spec.b.transpose ? spec.shape.n : spec.shape.k;
     const Provenance::Atoms own = (of_b >> matrix * each) << (of_b.size() - each);
