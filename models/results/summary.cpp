@@ -109,7 +109,7 @@ void add_chip_figures(std::vector<Figure>& figures, const Chip& chip, const RunC
 // Relieving a pipe gains its part of the critical path, less the work of another pipe that it was hiding. The scalar
 // unit's part is mostly start-up, which hides nothing.
 Cycles gain_from_relieving(Cause cause, const PerCause<Cycles>& path, const RunCounters& counters) {
-  constexpr double kShareThatShows = 0.75;  // Under one, so that of two pipes that are always busy one is still named.
+  constexpr double kShareThatShows = 0.9;  // Under one, so that of two pipes that are always busy one is still named.
   const auto queued_pipes = std::span(kPipeCauses.begin() + 1, kPipeCauses.end());
   if (std::ranges::count(queued_pipes, cause) == 0) return path[cause];
   double hidden = 0;

@@ -134,7 +134,7 @@ TEST(Profile, AFileWithoutMatmulsSaysWhatToGiveInstead) {
   EXPECT_THAT(profile_refusal(kProfileHeader + Launch{.type = "Sort"}.row()),
               HasSubstr("simulates among its 1 launches"));
   EXPECT_THAT(profile_refusal(kProfileHeader + "matmul_custom,N/A,N/A,N/A,N/A,N/A,N/A,300,24"),
-              testing::AllOf(HasSubstr("'matmul_custom' was launched directly"), HasSubstr("`source`"),
+              testing::AllOf(HasSubstr("'matmul_custom' was launched directly"), HasSubstr("its source"),
                              testing::Not(HasSubstr("again"))));
   EXPECT_THAT(profile_refusal("block_id,sub_block_id,aic_time(us),\n"), HasSubstr("msOpProf"));
   EXPECT_THAT(profile_refusal(""), HasSubstr("empty"));

@@ -56,10 +56,11 @@ TEST(LockStep, ATinyChangeOfTheClockChangesLittle) {
                                    "matmul: {{m: 256, n: 2048, k: 6144, b: {{transpose: true}}}}",
                                    clock, l2)));
   };
-  for (const char* l2 : {"warm", "cold"}) {
+  // From cold, it also changes which core is the first to miss each line.
+  for (const auto& [l2, most] : {std::pair{"warm", 0.02}, {"cold", 0.03}}) {
     const Result nominal = run(l2, 1.85);
     for (const double clock : {1.8495, 1.8502, 1.8505})
-      EXPECT_NEAR(gain_of(nominal, run(l2, clock)), 0, 0.02) << l2 << clock;
+      EXPECT_NEAR(gain_of(nominal, run(l2, clock)), 0, most) << l2 << clock;
   }
 }
 

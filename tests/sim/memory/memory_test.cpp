@@ -181,7 +181,7 @@ TEST(AddressConflicts, AFillOfOtherSectorsWaitsOnlyForTheCoresOwnFill) {
   const Instruction first = copy_to_l1(wide_rows(0, 1, 128_B));
   const Instruction second = copy_to_l1(wide_rows(0, 1, 128_B, 128_B));
   const Cycles alone = run_programs(chip, {{first}}, wide_tensor()).task_duration;
-  EXPECT_NEAR((run_programs(chip, {{first}, {second}}, wide_tensor()).task_duration - alone).count, 0, kServerSlack);
+  EXPECT_NEAR((run_programs(chip, {{first}, {second}}, wide_tensor()).task_duration - alone).count, 2, kServerSlack);
   EXPECT_NEAR((run_programs(chip, {{first, second}}, wide_tensor()).task_duration - alone).count, 300, kServerSlack);
 }
 

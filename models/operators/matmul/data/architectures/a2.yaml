@@ -42,7 +42,7 @@ constant_tiling_keeps_a_in_l0: {value: 1, origin: documented, source: asc-devkit
 catlass_l0c_buffers: {value: 1, origin: documented, source: CATLASS source}
 library_slides_window: {value: 0, origin: documented, source: ops-nn MatMulV3 source}
 library_has_strips: {value: 1, origin: documented, source: ops-nn MatMulV3 source}
-quantised_start_up_cycles: {value: 750, origin: fitted, source: scripts/refit-operators}
-quantised_mixed_start_up_cycles: {value: 10200, origin: fitted, source: scripts/refit-operators}
-split_a_start_up_cycles: {value: 4200, origin: fitted, source: scripts/refit-operators}
+quantised_start_up_cycles: {value: 750, origin: fitted, range: [0, 4500], source: scripts/refit-operators}
+quantised_mixed_start_up_cycles: {value: 10200, origin: fitted, range: [0, 18000], source: scripts/refit-operators}
+split_a_start_up_cycles: {value: 4200, origin: fitted, range: [0, 18000], source: scripts/refit-operators}
 quantised_piece_cycles: {value: 300, origin: assumed, source: a few calls of the vector API}
