@@ -86,11 +86,12 @@ void respell_step(Node& step) { respell_entries(step, "", keys_of_a_step()); }
 
 std::string with_section(std::string_view name) {
   for (const Family* family : families()) {
-    const Names sections = names_below(family->keys, "");
-    for (auto section = sections.rbegin(); section != sections.rend(); ++section) {
-      std::string key = usual_key(joined_key(std::string(*section), name));
-      const std::string_view rest = std::string_view(key).substr(section->size() + 1);
-      if (std::ranges::count(keys_at(*section), rest.substr(0, rest.find('.'))) > 0) return key;
+    Names sections = names_below(family->keys, "");
+    std::ranges::reverse(sections);
+    for (const std::string_view section : sections) {
+      std::string key = usual_key(joined_key(std::string(section), name));
+      const std::string_view rest = std::string_view(key).substr(section.size() + 1);
+      if (std::ranges::count(keys_at(section), rest.substr(0, rest.find('.'))) > 0) return key;
     }
   }
   return "";
