@@ -32,8 +32,9 @@ Plan in_served_order(Plan planned) {
     };
   }
   replay(planned.scenario.chip, noting, {});
-  for (std::size_t core = 0; core < programs.size(); ++core) {
-    programs[core].program = [program = programs[core].program, lanes = senders[core]](InstructionSink& sink) {
+  auto noted = senders.begin();
+  for (CoreProgram& core : programs) {
+    core.program = [program = core.program, lanes = *noted++](InstructionSink& sink) {
       run_with_senders(program, sink, [lane = lanes.begin()](int /*turn*/) mutable { return *lane++; });
     };
   }

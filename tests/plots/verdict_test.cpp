@@ -25,6 +25,7 @@ Result waiting(Pipe pipe, Cause cause, Wait wait) {
   counters.critical_path[cause] = counters.critical_waits[pipe][cause];
   counters.waits_by_tensor[0][pipe][wait] = {50'000};
   result.tensors[0].cols = 4096;
+  for (CoreCounters& core : counters.cores) core.busy = {};  // No pipe hides behind another.
   return summarized(result);
 }
 
@@ -34,6 +35,12 @@ TEST(Verdict, AWaitCountsForThePipeAndTheTensorThatSufferedIt) {
   EXPECT_THAT(limit_sentence(round_result()), ContainsRegex("^Bound by memory .mte2.* 70% .* 40%.* addresses of b "));
   EXPECT_THAT(limit_sentence(waiting(Pipe::kFix, Cause::kAddressConflict, Wait::kAddressConflict)),
               ContainsRegex("^Bound by memory .fixpipe.: storing to GM takes 40% .* addresses of a "));
+}
+
+TEST(Verdict, DoesNotNameAPipeWhoseReliefWouldOnlyUncoverAnother) {
+  Result result = waiting(Pipe::kFix, Cause::kAddressConflict, Wait::kAddressConflict);
+  result.counters.cores[0].busy[Pipe::kMte2] = result.counters.task_duration;
+  EXPECT_NE(summarized(result).summary.bound, "fixpipe");
 }
 
 TEST(Verdict, TellsLatencyFromBandwidthAndNamesTheLayout) {

@@ -139,7 +139,7 @@ TEST(VectorData, ATransposeMovesEachElementToItsPlace) {
     const Sizes shape = drawn_shape(draw);
     Sizes perm, result;
     for (std::int64_t axis = 0; axis < std::ssize(shape); ++axis)
-      perm.insert(perm.begin() + draw.up_to(axis + 1) - 1, axis);
+      perm.insert(perm.begin() + (draw.up_to(axis + 1) - 1), axis);
     for (const std::int64_t axis : perm) result.push_back(shape[axis]);
     const Plan planned = drawn_plan(draw, "transpose", shape, fmt::format(", perm: [{}]", fmt::join(perm, ", ")));
     SCOPED_TRACE(seed);
