@@ -47,7 +47,7 @@ export const REPORTS = {
   steps: { command: "run steps.yaml", charts: ["steps", "critical-path", "timeline", "traffic"] },
   several: { command: "run two.yaml", charts: [...RUN_CHARTS, ...RUN_CHARTS] },
   sweep: {
-    command: "sweep two.yaml --vary matmul.k=0,8,96,1024 --jobs 1",
+    command: "sweep two.yaml --vary matmul.k=0,8,96,1024 --set matmul.batch=2 --jobs 1",
     charts: ["sweep-curves", "sweep-heat-map"],
   },
   tune: {

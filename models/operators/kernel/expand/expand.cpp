@@ -115,8 +115,9 @@ class ProgramWriter {
     constexpr std::string_view kLetters = "ijpqrs";
     const std::size_t level = counters_.size() - 1;
     const auto rounds = static_cast<std::size_t>(repeat.rounds);
-    counters_.push_back(
-        {level < kLetters.size() ? std::string(1, kLetters[level]) : fmt::format("i{}", level), rounds});
+    std::string name = level < kLetters.size() ? std::string(1, kLetters[level]) : fmt::format("i{}", level);
+    while (std::ranges::count(workload_.tensors, name, &Tensor::name) > 0) name += '_';
+    counters_.push_back({name, rounds});
     programs_ += fmt::format("for {} in 0..{} {{\n", counters_.back().name, rounds);
     const std::size_t stride = holes(repeat.body);
     std::vector<std::size_t> inner;
