@@ -107,12 +107,12 @@ class Tally {
  private:
   // A profile that was taken without shapes has no types either.
   static OtherLaunches::Kind kind_of_row(const Columns& columns, Cells row) {
-    using enum OtherLaunches::Kind;
-    if (is_communication(columns, row)) return kCommunication;
+    using Kind = OtherLaunches::Kind;
+    if (is_communication(columns, row)) return Kind::kCommunication;
     const auto lacks = [&](Column column) { return columns.has(column) && columns.text(row, column).empty(); };
     const bool is_direct = lacks(Column::kInputShapes) && columns.text(row, Column::kInputTypes).empty() &&
                            columns.text(row, Column::kOutputTypes).empty() && !columns.text(row, Column::kType).empty();
-    return is_direct ? kWithoutShapes : kOperator;
+    return is_direct ? Kind::kWithoutShapes : Kind::kOperator;
   }
 
   void add_other(std::string type, const OtherLaunches& first, Microseconds time) {

@@ -66,7 +66,7 @@ class MatmulDice {
   }
 
   Schedule schedule(Schedule drawn) {
-    using enum L2Tiling::Form;
+    using Form = L2Tiling::Form;
     const bool is_library = drawn.template_name == "norm" || drawn.template_name == "mdl";
     drawn.aiv_per_aic = pick({1, 2, 2});
     if (drawn.mode != Mode::kCubeOnly) {
@@ -75,7 +75,9 @@ class MatmulDice {
       drawn.async = one_in(2);
     }
     drawn.k_stagger = one_in(2);
-    drawn.l2_tiling = {pick({kOff, kOff, kOff, kOff, kOptimizer, kBlock, kRounds}), up_to(3), up_to(3)};
+    drawn.l2_tiling = {
+        pick({Form::kOff, Form::kOff, Form::kOff, Form::kOff, Form::kOptimizer, Form::kBlock, Form::kRounds}), up_to(3),
+        up_to(3)};
     if (drawn.template_name == "catlass") drawn.swizzle = usually(Swizzle{up_to(4), up_to(2) - 1});
     drawn.unit_flag = usually(one_in(2));
     drawn.constant_tiling = one_in(3);

@@ -26,10 +26,11 @@ void settle_batch(AttentionSpec& spec, const SourceMap& source) {
 }
 
 void check_types(const Job& job, const Chip& chip, const SourceMap& source) {
-  using enum DType;
   for (const auto& [key, dtype] :
        {std::pair{"attention.dtype", job.spec.dtype}, {"attention.kv_dtype", job.kv_dtype}}) {
-    const bool is_listed = std::ranges::count(std::array{kFp16, kBf16, kFp32, kInt8, kFp8, kHif8}, dtype) > 0;
+    const bool is_listed =
+        std::ranges::count(
+            std::array{DType::kFp16, DType::kBf16, DType::kFp32, DType::kInt8, DType::kFp8, DType::kHif8}, dtype) > 0;
     if (!is_listed || chip.cube_k_per_cycle[dtype] == 0)
       source.refuse(key, fmt::format("attention on {} does not take {}", chip.name, name_of(dtype)),
                     "Use fp16, bf16, fp32 or int8");

@@ -147,25 +147,24 @@ class VectorProgram {
   }
 
   void softmax_piece(const KeyBlock& block, Extent rows, Extent rows_in_ub, const LocalSpan& scores) {
-    using enum RowStatistic;
     const auto now = [&](RowStatistic which) { return statistic(which, block.number, *block.task, rows_in_ub); };
     const auto before = [&](RowStatistic which) { return statistic(which, block.number - 1, *block.task, rows_in_ub); };
     unit_.run("muls", scores, scores);
     if (block.is_masked()) apply_mask(block, rows, scores);
-    reduce_rows(false, now(kMaximum), scores);
+    reduce_rows(false, now(RowStatistic::kMaximum), scores);
     if (!block.is_first) {
-      unit_.run("max", now(kMaximum), now(kMaximum), before(kMaximum));
-      unit_.run("sub", now(kFactor), before(kMaximum), now(kMaximum));
-      unit_.run("exp", now(kFactor), now(kFactor));
+      unit_.run("max", now(RowStatistic::kMaximum), now(RowStatistic::kMaximum), before(RowStatistic::kMaximum));
+      unit_.run("sub", now(RowStatistic::kFactor), before(RowStatistic::kMaximum), now(RowStatistic::kMaximum));
+      unit_.run("exp", now(RowStatistic::kFactor), now(RowStatistic::kFactor));
     }
-    unit_.run_by_rows(job_.has_registers ? Call("exp_sub") : Call("sub"), scores, now(kMaximum), blocks_);
+    unit_.run_by_rows(job_.has_registers ? Call("exp_sub") : Call("sub"), scores, now(RowStatistic::kMaximum), blocks_);
     if (!job_.has_registers) unit_.run("exp", scores, scores);
     send_weights(block, rows, scores);
-    reduce_rows(true, now(kSum), scores);
+    reduce_rows(true, now(RowStatistic::kSum), scores);
     if (block.is_first) return;
-    const LocalSpan carried = part_of(blocks_, 0_B, now(kSum).size);
-    unit_.run("mul", carried, before(kSum), now(kFactor));
-    unit_.run("add", now(kSum), now(kSum), carried);
+    const LocalSpan carried = part_of(blocks_, 0_B, now(RowStatistic::kSum).size);
+    unit_.run("mul", carried, before(RowStatistic::kSum), now(RowStatistic::kFactor));
+    unit_.run("add", now(RowStatistic::kSum), now(RowStatistic::kSum), carried);
   }
 
   // Fixpipe gives each AIV as many rows, and the last may have fewer that count.

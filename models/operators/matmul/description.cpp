@@ -56,7 +56,7 @@ std::string buffering_phrases(const Tiling& tiling) {
 }
 
 std::string schedule_phrases(const Schedule& schedule) {
-  using enum L2Tiling::Form;
+  using Form = L2Tiling::Form;
   const L2Tiling& l2 = schedule.l2_tiling;
   const Swizzle swizzle = schedule.swizzle.value_or(Swizzle{});
   const bool has_epilogue = schedule.epilogue != Epilogue::kNone;
@@ -69,9 +69,9 @@ std::string schedule_phrases(const Schedule& schedule) {
        {schedule.async, "async"},
        {schedule.message_buffer, "message_buffer"},
        {schedule.k_stagger, "k_stagger"},
-       {l2.form == kOptimizer, "l2_tiling"},
-       {l2.form == kBlock, fmt::format("l2_tiling block {}x{}", l2.along_m, l2.along_n)},
-       {l2.form == kRounds, fmt::format("l2_tiling rounds {}x{}", l2.along_m, l2.along_n)},
+       {l2.form == Form::kOptimizer, "l2_tiling"},
+       {l2.form == Form::kBlock, fmt::format("l2_tiling block {}x{}", l2.along_m, l2.along_n)},
+       {l2.form == Form::kRounds, fmt::format("l2_tiling rounds {}x{}", l2.along_m, l2.along_n)},
        {schedule.swizzle.has_value(), fmt::format("swizzle offset {} direction {}", swizzle.offset, swizzle.direction)},
        {schedule.split_tail, "split_tail"},
        {schedule.unit_flag == true, "unit_flag"},
@@ -87,7 +87,7 @@ std::string MatmulOperator::headline() const {
 }
 
 std::string MatmulOperator::label() const {
-  using enum L2Tiling::Form;
+  using Form = L2Tiling::Form;
   const Tiling& tiling = spec().tiling;
   const Schedule& schedule = spec().schedule;
   const L2Tiling& l2 = schedule.l2_tiling;
@@ -101,21 +101,21 @@ std::string MatmulOperator::label() const {
                   block.k < spec().shape.k ? fmt::format("x{}", block.k) : "", size_text(tiling.base.value()),
                   by_depth ? "depths" : "steps", (by_depth ? tiling.depth_a1 : tiling.step_ka).value(),
                   (by_depth ? tiling.depth_b1 : tiling.step_kb).value());
-  return phrases(
-      {{true, tiles},
-       {tiling.iterate_order == Axis::kN, "order n"},
-       {schedule.swizzle.has_value(), fmt::format("swizzle {}/{}", swizzle.offset, swizzle.direction)},
-       {l2.form == kOptimizer, "l2_tiling true"},
-       {l2.form == kBlock || l2.form == kRounds,
-        fmt::format("l2_tiling {{{}: [{}, {}]}}", l2.form == kBlock ? "block" : "rounds", l2.along_m, l2.along_n)},
-       {schedule.k_stagger, "k_stagger"},
-       {schedule.split_tail, "split_tail"},
-       {schedule.unit_flag == true, "unit_flag"},
-       {tiling.db_l0c == 2, "db_l0c"},
-       {schedule.preload != Preload::kOff, "preload"},
-       {schedule.constant_tiling, "constant_tiling"},
-       {schedule.mode != Mode::kCubeOnly, word_for(schedule.mode, kModeNames)},
-       {schedule.message_buffer, "message_buffer"}});
+  return phrases({{true, tiles},
+                  {tiling.iterate_order == Axis::kN, "order n"},
+                  {schedule.swizzle.has_value(), fmt::format("swizzle {}/{}", swizzle.offset, swizzle.direction)},
+                  {l2.form == Form::kOptimizer, "l2_tiling true"},
+                  {l2.form == Form::kBlock || l2.form == Form::kRounds,
+                   fmt::format("l2_tiling {{{}: [{}, {}]}}", l2.form == Form::kBlock ? "block" : "rounds", l2.along_m,
+                               l2.along_n)},
+                  {schedule.k_stagger, "k_stagger"},
+                  {schedule.split_tail, "split_tail"},
+                  {schedule.unit_flag == true, "unit_flag"},
+                  {tiling.db_l0c == 2, "db_l0c"},
+                  {schedule.preload != Preload::kOff, "preload"},
+                  {schedule.constant_tiling, "constant_tiling"},
+                  {schedule.mode != Mode::kCubeOnly, word_for(schedule.mode, kModeNames)},
+                  {schedule.message_buffer, "message_buffer"}});
 }
 
 std::vector<Fact> MatmulOperator::facts(std::span<const Tensor> tensors) const {

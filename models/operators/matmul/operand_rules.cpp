@@ -38,11 +38,10 @@ void check_operand_types(const MatmulSpec& spec, const Chip& chip, const Finding
 
 // Release 0.1 ran these, so they are no errors.
 void warn_of_lacking_types(const MatmulSpec& spec, const Chip& chip, Findings& findings) {
-  using enum DType;
   if (stages_of(spec, chip).scaler == Scaler::kAivs) return;
   const auto check = [&](const std::string& key, DType given, const std::vector<DType>& types,
                          const std::string& role) {
-    if (std::ranges::count(types, given == kHf32 ? kFp32 : given) > 0) return;
+    if (std::ranges::count(types, given == DType::kHf32 ? DType::kFp32 : given) > 0) return;
     Names names;
     for (const DType type : types) names.push_back(name_of(type));
     findings.warn(fmt::format("{}: the {} has no {} {}; it has {}. The time is for a kernel that it could not run.",
@@ -50,19 +49,21 @@ void warn_of_lacking_types(const MatmulSpec& spec, const Chip& chip, Findings& f
   };
   const bool integers = is_integer(spec.a.dtype);
   const bool floats = !integers || chip.value("dequantises_to_any_float") != 0;
-  const bool fp8 = floats && chip.cube_k_per_cycle[kFp8] > 0;
+  const bool fp8 = floats && chip.cube_k_per_cycle[DType::kFp8] > 0;
   check(spec.key("c.dtype"), spec.c.dtype,
-        those_that_hold<DType>({{integers, kInt32},
-                                {floats, kFp32},
-                                {true, kFp16},
-                                {floats, kBf16},
-                                {true, kInt8},
-                                {fp8, kFp8},
-                                {fp8, kHif8}}),
+        those_that_hold<DType>({{integers, DType::kInt32},
+                                {floats, DType::kFp32},
+                                {true, DType::kFp16},
+                                {floats, DType::kBf16},
+                                {true, DType::kInt8},
+                                {fp8, DType::kFp8},
+                                {fp8, DType::kHif8}}),
         fmt::format("result for a product of {}", name_of(spec.a.dtype)));
   if (spec.bias && !integers)
     check(spec.key("bias"), *spec.bias,
-          those_that_hold<DType>({{true, kFp32}, {true, kFp16}, {chip.value("has_bf16_bias") != 0, kBf16}}), "bias");
+          those_that_hold<DType>(
+              {{true, DType::kFp32}, {true, DType::kFp16}, {chip.value("has_bf16_bias") != 0, DType::kBf16}}),
+          "bias");
 }
 
 void check_pitch(const std::string& key, const Operand& operand, std::int64_t row, const Findings& findings) {

@@ -107,7 +107,7 @@ Demand MatmulOperator::demand(const Chip& chip) const {
 }
 
 std::vector<MatrixView> MatmulOperator::matrices(const Platform& chip) const {
-  using enum MatrixView::Use;
+  using Use = MatrixView::Use;
   if (!spec().groups.empty() || is_packed(spec().b.dtype) || spec().is_weight_only()) return {};
   MatmulSpec resolved = spec();
   const TilingProblem problem = tiling_problem(resolved, chip);
@@ -120,10 +120,11 @@ std::vector<MatrixView> MatmulOperator::matrices(const Platform& chip) const {
     part = {tiles.m * std::min(block.m, part.m), tiles.n * std::min(block.n, part.n)};
   }
   const auto input = [&](Axis axis) {
-    return MatrixView{by_axis(axis, "a", "b"), problem.rows_run_along_k(axis) ? kSummedAlongColumns : kSummedAlongRows,
-                      resolved.batch, list.inputs[axis]};
+    return MatrixView{by_axis(axis, "a", "b"),
+                      problem.rows_run_along_k(axis) ? Use::kSummedAlongColumns : Use::kSummedAlongRows, resolved.batch,
+                      list.inputs[axis]};
   };
-  return {input(Axis::kM), input(Axis::kN), {"c", kResult, resolved.batch, list.c, part.m, part.n}};
+  return {input(Axis::kM), input(Axis::kN), {"c", Use::kResult, resolved.batch, list.c, part.m, part.n}};
 }
 
 }  // namespace cubesim

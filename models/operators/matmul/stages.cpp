@@ -62,10 +62,11 @@ Scaler scaler_of(const MatmulSpec& spec, const Chip& chip, Unpacking unpacking) 
 }
 
 void check_weight_only(const MatmulSpec& spec, const Chip& chip, const Findings& findings) {
-  using enum DType;
   const DType a = spec.a.dtype;
   const DType b = spec.b.dtype;
-  const bool is_pair = size_of(a) == 2_B ? b != kInt32 : (a == kInt8 && b == kInt4) || (a == kFp8 && b == kFp4);
+  const bool is_pair = size_of(a) == 2_B
+                           ? b != DType::kInt32
+                           : (a == DType::kInt8 && b == DType::kInt4) || (a == DType::kFp8 && b == DType::kFp4);
   if (!is_pair || !spec.is_weight_only()) {
     findings.refuse(
         spec.key("b.dtype"),
@@ -74,7 +75,7 @@ void check_weight_only(const MatmulSpec& spec, const Chip& chip, const Findings&
   }
   if (!is_integer(b) && !cube_has(chip, b))
     findings.refuse(spec.key("b.dtype"), fmt::format("the {} has no {}", chip.name, name_of(b)), "Use int8 or int4");
-  if (a != kInt8 && spec.quantisation.scale == Scale::kChannelToken) {
+  if (a != DType::kInt8 && spec.quantisation.scale == Scale::kChannelToken) {
     findings.refuse(spec.key("scale"), "where only the weights are narrow, the rows of A have no factors",
                     "Use tensor, channel or block");
   }

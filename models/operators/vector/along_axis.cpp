@@ -88,21 +88,22 @@ void AxisStage::run(Extent own, InstructionSink& sink) const {
 }
 
 AxisStage stage_for(const VectorSpec& spec, const AroundAxis& axes, const Platform& chip) {
-  using enum VectorOperation;
+  using Op = VectorOperation;
   const bool has_registers = chip.has_vector_registers;
   const bool has_rows = axes.inner == 1;
-  const bool is_rms = spec.op == kRmsNorm || spec.op == kAddRmsNorm;
+  const bool is_rms = spec.op == Op::kRmsNorm || spec.op == Op::kAddRmsNorm;
   const bool one_at_a_time = !has_registers && has_rows && is_rms && axes.length > kLongestMergedRow;
   AxisStage stage{axes};
   stage.alignment = std::max(c0_of(spec.dtype), c0_of(spec.out_dtype.value()));
   stage.turns_rows = has_rows && spec.tile.value_or(axes.length) >= axes.length &&
-                     ((spec.op == kSoftmax && axes.length <= 16) ||
-                      (spec.op == kLayerNorm && axes.length <= 64 && axes.length % stage.alignment != 0));
-  stage.worker = {.recipe = recipe_for(spec, {.has_registers = has_registers, .turns_rows = stage.turns_rows}),
-                  .buffers = spec.buffers.value_or(one_at_a_time || (spec.op == kSoftmax && !has_registers) ? 1 : 2),
-                  .has_registers = has_registers,
-                  .row_by_row = one_at_a_time || (!has_registers && has_rows && spec.op == kDynamicQuant),
-                  .per_tile = chip.cost("vector_op_tile_cycles")};
+                     ((spec.op == Op::kSoftmax && axes.length <= 16) ||
+                      (spec.op == Op::kLayerNorm && axes.length <= 64 && axes.length % stage.alignment != 0));
+  stage.worker = {
+      .recipe = recipe_for(spec, {.has_registers = has_registers, .turns_rows = stage.turns_rows}),
+      .buffers = spec.buffers.value_or(one_at_a_time || (spec.op == Op::kSoftmax && !has_registers) ? 1 : 2),
+      .has_registers = has_registers,
+      .row_by_row = one_at_a_time || (!has_registers && has_rows && spec.op == Op::kDynamicQuant),
+      .per_tile = chip.cost("vector_op_tile_cycles")};
   return stage;
 }
 

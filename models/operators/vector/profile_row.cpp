@@ -11,16 +11,16 @@ namespace cubesim::vec {
 namespace {
 
 std::optional<VectorOperation> operation_of(std::string_view type) {
-  using enum VectorOperation;
+  using Op = VectorOperation;
   // clang-format off
   static const std::map<std::string, VectorOperation, std::less<>> kTypes{
-      {"add", kAdd}, {"addv2", kAdd}, {"sub", kSub}, {"mul", kMul}, {"div", kDiv}, {"realdiv", kDiv}, {"exp", kExp},
-      {"relu", kRelu}, {"sigmoid", kSigmoid}, {"swish", kSilu}, {"silu", kSilu}, {"gelu", kGelu}, {"geluv2", kGelu},
-      {"fastgelu", kSilu}, {"cast", kCast}, {"swiglu", kSwiglu}, {"reducesum", kReduceSum}, {"reducesumd", kReduceSum},
-      {"reducemax", kReduceMax}, {"reducemaxd", kReduceMax}, {"softmaxv2", kSoftmax}, {"rmsnorm", kRmsNorm},
-      {"addrmsnorm", kAddRmsNorm}, {"inplaceaddrmsnorm", kAddRmsNorm}, {"layernorm", kLayerNorm},
-      {"layernormv3", kLayerNorm}, {"layernormv4", kLayerNorm}, {"dynamicquant", kDynamicQuant},
-      {"transpose", kTranspose}, {"transposed", kTranspose}, {"tensormove", kCopy}};
+      {"add", Op::kAdd}, {"addv2", Op::kAdd}, {"sub", Op::kSub}, {"mul", Op::kMul}, {"div", Op::kDiv}, {"realdiv", Op::kDiv}, {"exp", Op::kExp},
+      {"relu", Op::kRelu}, {"sigmoid", Op::kSigmoid}, {"swish", Op::kSilu}, {"silu", Op::kSilu}, {"gelu", Op::kGelu}, {"geluv2", Op::kGelu},
+      {"fastgelu", Op::kSilu}, {"cast", Op::kCast}, {"swiglu", Op::kSwiglu}, {"reducesum", Op::kReduceSum}, {"reducesumd", Op::kReduceSum},
+      {"reducemax", Op::kReduceMax}, {"reducemaxd", Op::kReduceMax}, {"softmaxv2", Op::kSoftmax}, {"rmsnorm", Op::kRmsNorm},
+      {"addrmsnorm", Op::kAddRmsNorm}, {"inplaceaddrmsnorm", Op::kAddRmsNorm}, {"layernorm", Op::kLayerNorm},
+      {"layernormv3", Op::kLayerNorm}, {"layernormv4", Op::kLayerNorm}, {"dynamicquant", Op::kDynamicQuant},
+      {"transpose", Op::kTranspose}, {"transposed", Op::kTranspose}, {"tensormove", Op::kCopy}};
   // clang-format on
   const auto found = kTypes.find(lower_case(type));
   return found == kTypes.end() ? std::nullopt : std::optional(found->second);

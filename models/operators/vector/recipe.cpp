@@ -31,41 +31,41 @@ Steps formula_of(VectorOperation op, bool has_registers) {
                  step("cast", output, root), step("mul", x, x, root),  step("cast", w, Value::kGamma),
                  step("mul", x, x, w)};
   };
-  using enum VectorOperation;
+  using Op = VectorOperation;
   switch (op) {
-    case kAdd:
-    case kSub:
-    case kMul:
-    case kDiv:
+    case Op::kAdd:
+    case Op::kSub:
+    case Op::kMul:
+    case Op::kDiv:
       return {step(name_of(op), x, x, other)};
-    case kExp:
-    case kRelu:
+    case Op::kExp:
+    case Op::kRelu:
       return {step(name_of(op), x, x)};
-    case kSigmoid:
-    case kSilu:
+    case Op::kSigmoid:
+    case Op::kSilu:
       return over_one_plus_exp(x);
-    case kGelu:
+    case Op::kGelu:
       return Steps{step("mul", t, x, x), step("mul", t, t, x), step("axpy", t, x)} + over_one_plus_exp(t);
-    case kSwiglu:
+    case Op::kSwiglu:
       return over_one_plus_exp(x) + Steps{step("mul", x, x, other)};
-    case kReduceSum:
-    case kReduceMax:
-      return {step(op == kReduceSum ? "add" : "max", s, x), step("cast", Value::kStatisticOutput, s)};
-    case kSoftmax:
+    case Op::kReduceSum:
+    case Op::kReduceMax:
+      return {step(op == Op::kReduceSum ? "add" : "max", s, x), step("cast", Value::kStatisticOutput, s)};
+    case Op::kSoftmax:
       return Steps{step("max", s, x)} +
              (has_registers ? Steps{step("exp_sub", x, x, s)} : Steps{step("sub", x, x, s), step("exp", x, x)}) +
              Steps{step("add", u, x), step("div", x, x, u)};
-    case kRmsNorm:
+    case Op::kRmsNorm:
       return over_root_mean_square(s, Value::kStatisticOutput);
-    case kAddRmsNorm:
+    case Op::kAddRmsNorm:
       return Steps{step("add", x, x, other), step("cast", Value::kSecondOutput, x)} +
              over_root_mean_square(s, Value::kStatisticOutput);
-    case kLayerNorm:
+    case Op::kLayerNorm:
       return Steps{step("add", s, x), step("muls", s, s), step("cast", Value::kStatisticOutput, s),
                    step("sub", x, x, s)} +
              over_root_mean_square(u, Value::kSecondStatisticOutput) +
              Steps{step("cast", w, Value::kBeta), step("add", x, x, w)};
-    case kDynamicQuant:
+    case Op::kDynamicQuant:
       return {step("abs", t, x),    step("max", s, t),    step("muls", s, s), step("cast", Value::kStatisticOutput, s),
               step("div", s, s, s), step("mul", x, x, s), step("cast", x, x)};
     default:
@@ -75,16 +75,16 @@ Steps formula_of(VectorOperation op, bool has_registers) {
 
 // No chip has arithmetic in bf16 or 8 bits. The library for registers widens fp16 too, unless it only compares.
 DType working_type(const VectorSpec& spec, bool has_registers) {
-  using enum VectorOperation;
+  using Op = VectorOperation;
   const DType out = spec.out_dtype.value_or(spec.dtype);
-  if (spec.op == kCast) {
+  if (spec.op == Op::kCast) {
     const bool is_between_halves = spec.dtype != out && size_of(spec.dtype) == 2_B && size_of(out) == 2_B;
     return is_between_halves && !has_registers ? DType::kFp32 : spec.dtype;
   }
-  const bool is_exact = spec.op == kRelu || spec.op == kReduceMax;
+  const bool is_exact = spec.op == Op::kRelu || spec.op == Op::kReduceMax;
   const bool one_type = out == spec.dtype && spec.other_dtype.value_or(out) == out;
   if (one_type && out == DType::kInt32) return out;
-  return one_type && out == DType::kFp16 && (is_exact || (spec.op <= kMul && !has_registers)) ? out : DType::kFp32;
+  return one_type && out == DType::kFp16 && (is_exact || (spec.op <= Op::kMul && !has_registers)) ? out : DType::kFp32;
 }
 
 PerValue<DType> types_of(const VectorSpec& spec, DType working) {
