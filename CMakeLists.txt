@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(cubesim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Performance simulator of kernels on Ascend NPUs")
 

@@ -1,6 +1,6 @@
 #include "cli/study_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "plots/units_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // The released predict.h and result.h.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "sim/studies/calibration/calibrate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

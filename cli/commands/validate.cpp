@@ -1,6 +1,6 @@
 #include "sim/studies/validate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/inputs.h"
 #include "cli/outputs.h"

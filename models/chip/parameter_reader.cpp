@@ -1,6 +1,6 @@
 #include "models/chip/parameter_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "models/input/limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>

@@ -9,4 +9,10 @@ namespace cubesim {
 // Empty unless the whole text is one finite number.
 std::optional<double> parse_number(std::string_view text);
 
+// The whole text as C reads a number, whatever the locale. One that is too large is infinite.
+std::optional<double> parse_c_number(std::string_view text);
+
+// Digits and perhaps a point, for a time stamp that has more of them than a double holds.
+std::optional<long double> parse_long_decimal(std::string_view text);
+
 }  // namespace cubesim

@@ -1,6 +1,6 @@
 #include "models/input/yaml_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/exceptions.h>
 
 #include <algorithm>

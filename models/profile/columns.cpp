@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <map>
 
@@ -102,13 +101,7 @@ std::optional<double> Columns::number(Cells row, Column column) const {
   return value && *value >= 0 && *value < kLargest ? value : std::nullopt;
 }
 
-std::optional<long double> Columns::start(Cells row) const {
-  const std::string_view cell = text(row, Column::kStart);
-  long double time = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), time, std::chars_format::fixed);
-  return error == std::errc{} && end == cell.data() + cell.size() && std::isfinite(time) ? std::optional(time)
-                                                                                         : std::nullopt;
-}
+std::optional<long double> Columns::start(Cells row) const { return parse_long_decimal(text(row, Column::kStart)); }
 
 bool is_single_kernel_header(Cells header) {
   return std::any_of(header.begin(), header.end(), [](const std::string& title) {

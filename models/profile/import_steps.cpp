@@ -1,6 +1,7 @@
 #include "models/profile/import_steps.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

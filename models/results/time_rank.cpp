@@ -1,8 +1,9 @@
 #include "models/results/time_rank.h"
 
 #include <algorithm>
-#include <bit>
 #include <vector>
+
+#include "models/base/bits.h"
 
 namespace cubesim {
 
@@ -17,7 +18,7 @@ RankedTime time_of_rank(const TimeScan& scan, std::int64_t rank, std::int64_t ro
     std::vector<std::int64_t> counts(kDigits);
     std::vector<Cycles> held;
     scan([&](Cycles time) {
-      const std::uint64_t leading = std::bit_cast<std::uint64_t>(time.count) >> shift;
+      const std::uint64_t leading = bits_of(time.count) >> shift;
       if (leading / kDigits != settled) return;
       ++counts[leading % kDigits];
       if (std::ssize(held) < room) held.push_back(time);
@@ -31,7 +32,7 @@ RankedTime time_of_rank(const TimeScan& scan, std::int64_t rank, std::int64_t ro
     while (earlier + counts[digit] <= rank) earlier += counts[digit++];
     settled = settled * kDigits + digit;
   }
-  return {{std::bit_cast<double>(settled)}, earlier};
+  return {{double_with_bits(settled)}, earlier};
 }
 
 }  // namespace cubesim

@@ -1,6 +1,6 @@
 #include "plots/csv/sweep_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "plots/html/advice_section.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "plots/html/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "plots/html/run_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "plots/profiler/core_cells.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

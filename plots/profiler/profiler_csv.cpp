@@ -1,6 +1,6 @@
 #include "plots/profiler/profiler_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

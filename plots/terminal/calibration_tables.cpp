@@ -1,6 +1,6 @@
 #include "plots/terminal/calibration_tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

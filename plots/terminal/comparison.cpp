@@ -1,6 +1,6 @@
 #include "plots/terminal/comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

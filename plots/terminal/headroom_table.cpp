@@ -1,6 +1,6 @@
 #include "plots/terminal/headroom_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "plots/text/safe_text.h"
 #include "plots/text/table.h"

@@ -1,6 +1,6 @@
 #include "plots/terminal/sweep_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "plots/terminal/validation_tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "plots/text/explanation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "plots/text/grid.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "plots/text/safe_text.h"
 

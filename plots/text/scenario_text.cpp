@@ -1,6 +1,6 @@
 #include "plots/text/scenario_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

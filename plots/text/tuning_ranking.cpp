@@ -1,6 +1,6 @@
 #include "plots/text/tuning_ranking.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <string>

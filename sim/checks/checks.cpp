@@ -1,6 +1,6 @@
 #include "sim/checks/checks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/checks/deadlocks.h"
 #include "sim/checks/races.h"

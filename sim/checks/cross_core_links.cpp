@@ -1,5 +1,5 @@
 // Matches each wait on a cross-core flag to the sets that raise its counter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

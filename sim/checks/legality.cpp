@@ -1,5 +1,5 @@
 // The rules that one instruction can break on its own.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/isa/calls.h"
 #include "sim/checks/effects.h"

@@ -1,6 +1,6 @@
 #include "sim/checks/links.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

@@ -1,5 +1,5 @@
 // Matches each message that an AIV posts to its receipt on the AIC.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/checks/links.h"
 #include "sim/checks/wording.h"

@@ -1,5 +1,5 @@
 // Words for races, with the flags that would mend them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "sim/checks/sync_audit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

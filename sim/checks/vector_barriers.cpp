@@ -1,6 +1,6 @@
 #include "sim/checks/vector_barriers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "sim/machine/scalar_unit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

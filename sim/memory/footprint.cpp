@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "models/base/bits.h"
+
 namespace cubesim {
 namespace {
 
@@ -123,8 +125,8 @@ Footprints::Placed Footprints::of(const Transfer& transfer, const StripeLayout& 
                 region.stride.count,
                 anchor.phase[0],
                 anchor.phase[1],
-                std::bit_cast<std::int64_t>(transfer.path->rate),
-                std::bit_cast<std::int64_t>(transfer.path->per_request)};
+                static_cast<std::int64_t>(bits_of(transfer.path->rate.count)),
+                static_cast<std::int64_t>(bits_of(transfer.path->per_request.count))};
   if (const auto found = known_.find(key); found != known_.end()) return {found->second, anchor.stripe};
 
   if (known_runs_ > kMostKnownRuns) {

@@ -1,6 +1,6 @@
 #include "sim/recording/record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

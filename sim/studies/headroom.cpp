@@ -1,6 +1,6 @@
 #include "sim/studies/headroom.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,5 +1,5 @@
 // What reports say in words and figures. html_test.cpp has their plots, and tests/browser what a reader can do.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "models/scenario/document.h"

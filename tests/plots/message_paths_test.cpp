@@ -1,6 +1,6 @@
 #include "plots/html/charts/message_paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "sim/recording/record.h"

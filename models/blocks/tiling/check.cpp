@@ -1,6 +1,6 @@
 #include "models/blocks/tiling/check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

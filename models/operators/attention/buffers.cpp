@@ -1,5 +1,5 @@
 // The slots of an attention kernel in L1 and UB: the fewest that work, and more while there is room.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/blocks/capacity.h"
 #include "models/blocks/vector_pipe.h"

@@ -1,5 +1,5 @@
 // From the shapes of a profile's row to an attention. Its attributes are not recorded, so some rows say too little.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/input/text.h"
 #include "models/operators/attention/operator.h"

@@ -1,6 +1,6 @@
 // A copy's rules, and each core's instructions.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

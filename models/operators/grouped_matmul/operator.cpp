@@ -1,6 +1,6 @@
 #include "models/operators/grouped_matmul/operator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

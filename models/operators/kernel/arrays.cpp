@@ -1,6 +1,6 @@
 #include "models/operators/kernel/arrays.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,5 +1,5 @@
 // From a call as it is written to its arguments, each of the kind that its parameter takes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/isa/calls.h"
 #include "models/operators/kernel/call_forms.h"

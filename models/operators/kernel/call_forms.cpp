@@ -1,6 +1,6 @@
 #include "models/operators/kernel/call_forms.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Turns sentences into blocks of statements.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

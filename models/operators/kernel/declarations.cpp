@@ -1,5 +1,5 @@
 // Constants, tensors, buffers and the headings of programs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,11 +1,12 @@
 #include "models/operators/kernel/expression.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "models/input/numbers.h"
 #include "models/input/text.h"
 
 namespace cubesim::kernel {
@@ -109,13 +110,10 @@ Integer evaluate(const Expression& expression, Variables variables) {
 }
 
 double real_literal(const Term& number) {
-  const std::string digits = without_underscores(number.text);
-  const char* end = digits.data() + digits.size();
-  double value = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), end, value);
-  if (stop != end) throw TextError(number.spot, in_quotes(number.text) + " is not a number");
-  if (error != std::errc{}) throw TextError(number.spot, in_quotes(number.text) + " overflows 64 bits");
-  return value;
+  const std::optional<double> value = parse_c_number(without_underscores(number.text));
+  if (!value) throw TextError(number.spot, in_quotes(number.text) + " is not a number");
+  if (!std::isfinite(*value)) throw TextError(number.spot, in_quotes(number.text) + " overflows 64 bits");
+  return *value;
 }
 
 Integer integer_literal(const Term& number) {

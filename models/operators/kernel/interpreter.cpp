@@ -1,5 +1,5 @@
 // Runs a kernel's code for one core, and sends its instructions to a sink.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "models/operators/kernel/kernel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <memory>

@@ -1,5 +1,5 @@
 // Builds sentences on a stack as the grammar's rules match. No rule fails after it has pushed, so nothing is undone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,5 +1,5 @@
 // The names are those of CATLASS's dispatch_policy.hpp and examples.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

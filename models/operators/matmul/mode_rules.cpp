@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/blocks/capacity.h"
 #include "models/blocks/tiling/check.h"

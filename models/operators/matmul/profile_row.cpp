@@ -1,6 +1,6 @@
 #include "models/operators/matmul/profile_row.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "models/operators/matmul/stages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

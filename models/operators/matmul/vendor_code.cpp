@@ -1,7 +1,7 @@
 // TCubeTiling's fields, and the types, MatmulConfig and calls of the Ascend C Matmul API, as asc-devkit names them.
 #include "models/operators/matmul/vendor_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

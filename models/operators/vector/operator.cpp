@@ -1,6 +1,7 @@
 #include "models/operators/vector/operator.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "models/operators/key_grid.h"
 #include "models/operators/vector/kernel.h"

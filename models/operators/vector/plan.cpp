@@ -1,5 +1,6 @@
 // A vector operator's rules, and its workload.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

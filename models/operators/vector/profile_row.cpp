@@ -1,5 +1,6 @@
 // From the type and shapes of a profile's row to a vector operator.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

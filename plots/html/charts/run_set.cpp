@@ -1,6 +1,6 @@
 #include "plots/html/charts/run_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "plots/html/charts/run_charts.h"
 #include "plots/text/step_rows.h"

@@ -1,6 +1,6 @@
 #include "plots/html/charts/sweep_charts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "sim/studies/sweep/axis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

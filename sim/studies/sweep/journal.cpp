@@ -1,6 +1,6 @@
 #include "sim/studies/sweep/journal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "sim/studies/sweep/sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

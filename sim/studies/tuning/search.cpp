@@ -1,6 +1,7 @@
 #include "sim/studies/tuning/search.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

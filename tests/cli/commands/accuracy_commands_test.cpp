@@ -1,5 +1,5 @@
 // `validate` and `calibrate`, as a user with a few measurements would run them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>

@@ -1,5 +1,5 @@
 // Any chip inside the valid ranges runs, or is refused in words because the scenario does not fit it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

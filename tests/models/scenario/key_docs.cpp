@@ -1,6 +1,7 @@
 #include "tests/models/scenario/key_docs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>

@@ -1,6 +1,6 @@
 #include "sim/recording/traffic_levelling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>

@@ -1,6 +1,6 @@
 #include "models/operators/kernel/expand/formulas.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "models/operators/kernel/expand/patterns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

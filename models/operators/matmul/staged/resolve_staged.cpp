@@ -1,5 +1,5 @@
 // From a template's plan for the cube to a job: its tensors, and how its tiles reach the AIVs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

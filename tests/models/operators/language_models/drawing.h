@@ -1,7 +1,7 @@
 // Seeded draws for scenarios written as text.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <random>

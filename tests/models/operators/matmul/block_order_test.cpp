@@ -1,6 +1,6 @@
 #include "models/blocks/block_order.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <map>

@@ -1,5 +1,5 @@
 // Every kernel of the library, and the toggles that came with it, against the oracles.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <array>

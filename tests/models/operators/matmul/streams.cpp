@@ -1,6 +1,6 @@
 #include "tests/models/operators/matmul/streams.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cubesim {
 namespace {

@@ -1,7 +1,7 @@
 // The optimiser on made-up models, whose best parameters are known.
 #include "sim/studies/calibration/descent.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
