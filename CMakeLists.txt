@@ -17,7 +17,8 @@ option(CUBESIM_WERROR "Treat warnings as errors" OFF)
 # between processors.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     $<$<BOOL:${CUBESIM_WERROR}>:-Werror>)
-if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
+   AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
   # GCC 12's optimiser raises these inside std::string, std::vector and std::optional. The sanitizers check the same.
   add_compile_options(-Wno-restrict -Wno-error=maybe-uninitialized -Wno-error=stringop-overflow
                       -Wno-error=stringop-overread -Wno-error=array-bounds)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/base/interruption.h"
 #include "sim/checks/deadlocks.h"
 #include "sim/checks/races.h"
 #include "sim/checks/sync_audit.h"
@@ -41,6 +42,7 @@ std::vector<std::string> check_order(const Chip& chip, Steps& steps) {
   SyncAudit audit(steps, links);
   VectorBarriers barriers(steps);
   walk_with_clocks(steps, graph, [&](StepId id, const StepClocks& clocks) {
+    stop_if_interrupted();
     finder.visit(id, clocks.done);
     audit.visit(id, clocks);
     barriers.visit(id, clocks);

@@ -6,16 +6,17 @@
 #include <simgrid/s4u/Actor.hpp>
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Host.hpp>
-#include <simgrid/s4u/NetZone.hpp>
 #include <simgrid/s4u/Semaphore.hpp>
-#include <simgrid/simix.hpp>
 #include <string>
 #include <utility>
+
+#include "sim/engine/simgrid_versions.h"
 
 namespace cubesim {
 namespace {
 
 namespace s4u = simgrid::s4u;
+using SimGridContext = simgrid::kernel::context::Context;
 
 struct UnwindActor {};
 
@@ -29,9 +30,9 @@ struct UnwindActor {};
 
 // AddressSanitizer cannot follow the stack switches of a SimGrid that was built without it.
 #ifdef CUBESIM_ADDRESS_SANITIZER
-constexpr std::array kSimGridOptions{"--log=root.thres:critical", "--cfg=contexts/factory:thread"};
+constexpr const char* kContextOption = "--cfg=contexts/factory:thread";
 #else
-constexpr std::array kSimGridOptions{"--log=root.thres:critical", "--cfg=contexts/stack-size:512"};
+constexpr const char* kContextOption = "--cfg=contexts/stack-size:512";
 #endif
 
 s4u::Host* start_simgrid() {
@@ -40,23 +41,24 @@ s4u::Host* start_simgrid() {
   std::array<struct sigaction, kSignals.size()> handlers{};
   for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], nullptr, &handlers[i]);
 
-  std::vector<std::string> words{"cubesim"};
-  words.insert(words.end(), kSimGridOptions.begin(), kSimGridOptions.end());
+  // Its cleaning at exit would run on whichever thread ends the program.
+  std::vector<std::string> words{"cubesim", "--log=root.thres:critical", "--cfg=debug/clean-atexit:off",
+                                 kContextOption};
   std::vector<char*> argv(words.size() + 1, nullptr);
   for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
   int argc = static_cast<int>(words.size());
   s4u::Engine::get_instance(&argc, argv.data());
 
   for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &handlers[i], nullptr);
-  s4u::NetZone* zone = s4u::create_empty_zone("chip");
-  s4u::Host* host = zone->create_host("die", 1.0);
-  zone->seal();
-  return host;
+  return make_only_host();
 }
 
-// SimGrid allows one engine in a process, so all runs share it. One of its seconds is one core cycle.
+// SimGrid allows one engine in a process, so all runs share it, and the calling thread takes it over. One of its
+// seconds is one core cycle.
 s4u::Host* simgrid_host() {
   static s4u::Host* const kHost = start_simgrid();
+  static SimGridContext* const kScheduler = SimGridContext::self();
+  SimGridContext::set_current(kScheduler);
   return kHost;
 }
 
@@ -77,7 +79,7 @@ void Engine::run(int actors, const std::function<void(int)>& body, const WhenIdl
   waiters_ = std::vector<Waiter>(static_cast<std::size_t>(actors));
   alive_ = runnable_ = actors;
   for (int actor = 0; actor < actors; ++actor) {
-    s4u::Actor::create("core", host, [this, actor, &body] { run_actor(actor, body); });
+    s4u::Actor::init("core", host)->start([this, actor, &body] { run_actor(actor, body); });
   }
   s4u::Engine::get_instance()->run();
   if (failure_) std::rethrow_exception(failure_);
@@ -127,7 +129,7 @@ bool Engine::hand_over(int actor) {
   runnable_ = static_cast<int>(notified_.size());
   const bool goes_on = std::erase(notified_, actor) > 0;
   if (notified_.empty()) return goes_on;
-  simgrid::kernel::actor::simcall_answered([this] {
+  in_simgrid_kernel([this] {
     for (const int other : notified_) waiters_[static_cast<std::size_t>(other)].bell->release();
     notified_.clear();
   });

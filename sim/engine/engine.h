@@ -9,7 +9,7 @@
 
 namespace cubesim {
 
-// One run of a set of actors. Time starts from zero.
+// One run of a set of actors. Time starts from zero. A process has one run at a time, on any of its threads.
 class Engine {
  public:
   // Called when every actor is blocked. It notifies those that may go on, and returns the time at which they do.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "models/base/interruption.h"
 #include "sim/machine/scalar_unit.h"
 
 namespace cubesim {
@@ -60,6 +61,7 @@ class Task {
       for (ScalarUnit& core : cores_) core.visit_moments(visit);
       interconnect_.visit_moments(visit);
     });
+    stop_if_interrupted();
     if (!options_.progress) return;
     const auto expected = static_cast<double>(std::max<std::int64_t>(1, workload_.estimated_instructions));
     options_.progress(std::min(1.0, static_cast<double>(instructions()) / expected));

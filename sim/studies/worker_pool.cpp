@@ -10,6 +10,7 @@
 #include <numeric>
 #include <system_error>
 
+#include "models/base/interruption.h"
 #include "sim/studies/worker.h"
 
 namespace cubesim {
@@ -30,7 +31,7 @@ class WorkerPool {
   }
 
   void run() {
-    while (milliseconds_left() != 0) {
+    while (milliseconds_to_wait() != 0) {
       start_jobs();
       if (std::ranges::none_of(workers_, &Worker::busy)) return;
       collect_outcomes();
@@ -38,11 +39,12 @@ class WorkerPool {
   }
 
  private:
-  // As poll() takes it: -1 for no deadline.
-  [[nodiscard]] int milliseconds_left() const {
-    if (!options_.deadline) return -1;
+  // Short, so that an interruption is noticed.
+  [[nodiscard]] int milliseconds_to_wait() const {
+    constexpr int kLongestWait = 50;
+    if (!options_.deadline) return kLongestWait;
     const std::chrono::duration<double, std::milli> left = *options_.deadline - std::chrono::steady_clock::now();
-    return static_cast<int>(std::clamp(std::ceil(left.count()), 0.0, 1e9));
+    return static_cast<int>(std::clamp(std::ceil(left.count()), 0.0, double{kLongestWait}));
   }
 
   Worker* idle_worker() {
@@ -73,9 +75,10 @@ class WorkerPool {
   void collect_outcomes() {
     std::vector<pollfd> channels;
     for (const Worker& worker : workers_) channels.push_back({worker.busy() ? worker.channel() : -1, POLLIN, 0});
-    if (poll(channels.data(), channels.size(), milliseconds_left()) < 0 && errno != EINTR) {
+    if (poll(channels.data(), channels.size(), milliseconds_to_wait()) < 0 && errno != EINTR) {
       throw std::system_error(errno, std::generic_category(), "cannot wait for the workers");
     }
+    stop_if_interrupted();
     auto channel = channels.begin();
     for (Worker& worker : workers_) {
       if ((channel++)->revents == 0) continue;

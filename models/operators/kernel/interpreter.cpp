@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "models/base/interruption.h"
 #include "models/input/limits.h"
 #include "models/operators/kernel/code.h"
 
@@ -70,6 +71,7 @@ class Interpreter {
  private:
   // The rounds of the enclosing loops tell at once that a block would run too often; the budget catches the rest.
   void run(const Block& block, Spot spot) {
+    stop_if_interrupted();
     budget_ -= std::ssize(block.statements) + 1;
     if (budget_ < 0 || passes_ * block.weight > limit_) {
       refuse_over_limit(Limit::kInstructions, {code_.source.start.file, spot.line, spot.column}, "kernel",

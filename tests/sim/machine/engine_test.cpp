@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <stdexcept>
+#include <thread>
 
 namespace cubesim {
 namespace {
@@ -40,6 +41,24 @@ TEST(Engine, PassesOnAnExceptionFromTheIdleCall) {
   const auto body = [&](int actor) { went_on += engine.wait(actor) ? 1 : 2; };
   EXPECT_THROW(engine.run(2, body, []() -> Cycles { throw std::runtime_error("stop"); }), std::runtime_error);
   EXPECT_EQ(went_on, 0);
+}
+
+TEST(Engine, RunsOnOneThreadAfterAnother) {
+  std::vector<double> ended_at;
+  const auto run_until = [&](double time) {
+    Engine engine;
+    const auto body = [&](int actor) {
+      if (engine.wait(actor)) ended_at.push_back(engine.now().count);
+    };
+    engine.run(2, body, [&] {
+      for (const int actor : {0, 1}) engine.notify(actor);
+      return Cycles{time};
+    });
+  };
+  std::thread(run_until, 10).join();
+  run_until(20);
+  std::thread(run_until, 30).join();
+  EXPECT_EQ(ended_at, (std::vector<double>{10, 10, 20, 20, 30, 30}));
 }
 
 }  // namespace
