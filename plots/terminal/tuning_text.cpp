@@ -55,7 +55,7 @@ std::string tuning_text(const Tuning& tuning) {
   text += terminal_grid(ranking_grid(tuning)) + terminal_grid(changes_grid(tuning)) +
           terminal_grid(candidates_grid(tuning)) + wrapped(tuning_verdict(tuning));
   std::istringstream code(winner.workload->vendor_code(winner.chip));
-  if (!code.view().empty()) text += "\nThe first, in the vendor's names:\n\n";
+  if (!code.str().empty()) text += "\nThe first, in the vendor's names:\n\n";
   for (std::string line; std::getline(code, line);) text += (line.empty() ? "" : "  ") + line + "\n";
   return text;
 }

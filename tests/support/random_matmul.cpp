@@ -66,7 +66,6 @@ class MatmulDice {
   }
 
   Schedule schedule(Schedule drawn) {
-    using Form = L2Tiling::Form;
     const bool is_library = drawn.template_name == "norm" || drawn.template_name == "mdl";
     drawn.aiv_per_aic = pick({1, 2, 2});
     if (drawn.mode != Mode::kCubeOnly) {
@@ -75,9 +74,9 @@ class MatmulDice {
       drawn.async = one_in(2);
     }
     drawn.k_stagger = one_in(2);
-    drawn.l2_tiling = {
-        pick({Form::kOff, Form::kOff, Form::kOff, Form::kOff, Form::kOptimizer, Form::kBlock, Form::kRounds}), up_to(3),
-        up_to(3)};
+    drawn.l2_tiling = {pick({L2Tiling::Form::kOff, L2Tiling::Form::kOff, L2Tiling::Form::kOff, L2Tiling::Form::kOff,
+                             L2Tiling::Form::kOptimizer, L2Tiling::Form::kBlock, L2Tiling::Form::kRounds}),
+                       up_to(3), up_to(3)};
     if (drawn.template_name == "catlass") drawn.swizzle = usually(Swizzle{up_to(4), up_to(2) - 1});
     drawn.unit_flag = usually(one_in(2));
     drawn.constant_tiling = one_in(3);

@@ -80,12 +80,13 @@ bool overflows_l2(const TilingProblem& problem, const Chip& chip) {
 
 // How the blocks are cut and dealt: the core split and the L2 tiling, which depend on each other.
 Choices layout_choices(const Opening& opening, const Chip& chip) {
-  using Form = L2Tiling::Form;
   const TilingProblem& problem = opening.job.problem;
   const L2Tiling given_l2 = opening.given.schedule.l2_tiling;
-  const bool l2_is_open = !opening.is_catlass() && opening.leaves_open("l2_tiling", given_l2.form != Form::kOff);
+  const bool l2_is_open =
+      !opening.is_catlass() && opening.leaves_open("l2_tiling", given_l2.form != L2Tiling::Form::kOff);
   const bool block_is_open = !opening.given.tiling.single_core;
-  const std::array<L2Tiling, 3> rounds{{{Form::kRounds, 2, 1}, {Form::kRounds, 1, 2}, {Form::kRounds, 2, 2}}};
+  const std::array<L2Tiling, 3> rounds{
+      {{L2Tiling::Form::kRounds, 2, 1}, {L2Tiling::Form::kRounds, 1, 2}, {L2Tiling::Form::kRounds, 2, 2}}};
   const auto l2_choice = [](L2Tiling l2) { return [l2](MatmulSpec& spec) { spec.schedule.l2_tiling = l2; }; };
 
   Choices choices{[](MatmulSpec& /*spec*/) {}};
@@ -97,8 +98,10 @@ Choices layout_choices(const Opening& opening, const Chip& chip) {
   }
   if (!l2_is_open) return choices;
   if (block_is_open) {
-    for (const L2Tiling l2 :
-         {L2Tiling{Form::kOptimizer}, {Form::kBlock, 4, 6}, {Form::kBlock, 8, 3}, {Form::kBlock, 12, 12}})
+    for (const L2Tiling l2 : {L2Tiling{L2Tiling::Form::kOptimizer},
+                              {L2Tiling::Form::kBlock, 4, 6},
+                              {L2Tiling::Form::kBlock, 8, 3},
+                              {L2Tiling::Form::kBlock, 12, 12}})
       choices.emplace_back(l2_choice(l2));
   }
   if (!overflows_l2(problem, chip)) return choices;

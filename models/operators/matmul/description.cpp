@@ -56,7 +56,6 @@ std::string buffering_phrases(const Tiling& tiling) {
 }
 
 std::string schedule_phrases(const Schedule& schedule) {
-  using Form = L2Tiling::Form;
   const L2Tiling& l2 = schedule.l2_tiling;
   const Swizzle swizzle = schedule.swizzle.value_or(Swizzle{});
   const bool has_epilogue = schedule.epilogue != Epilogue::kNone;
@@ -69,9 +68,9 @@ std::string schedule_phrases(const Schedule& schedule) {
        {schedule.async, "async"},
        {schedule.message_buffer, "message_buffer"},
        {schedule.k_stagger, "k_stagger"},
-       {l2.form == Form::kOptimizer, "l2_tiling"},
-       {l2.form == Form::kBlock, fmt::format("l2_tiling block {}x{}", l2.along_m, l2.along_n)},
-       {l2.form == Form::kRounds, fmt::format("l2_tiling rounds {}x{}", l2.along_m, l2.along_n)},
+       {l2.form == L2Tiling::Form::kOptimizer, "l2_tiling"},
+       {l2.form == L2Tiling::Form::kBlock, fmt::format("l2_tiling block {}x{}", l2.along_m, l2.along_n)},
+       {l2.form == L2Tiling::Form::kRounds, fmt::format("l2_tiling rounds {}x{}", l2.along_m, l2.along_n)},
        {schedule.swizzle.has_value(), fmt::format("swizzle offset {} direction {}", swizzle.offset, swizzle.direction)},
        {schedule.split_tail, "split_tail"},
        {schedule.unit_flag == true, "unit_flag"},
@@ -87,7 +86,6 @@ std::string MatmulOperator::headline() const {
 }
 
 std::string MatmulOperator::label() const {
-  using Form = L2Tiling::Form;
   const Tiling& tiling = spec().tiling;
   const Schedule& schedule = spec().schedule;
   const L2Tiling& l2 = schedule.l2_tiling;
@@ -104,10 +102,10 @@ std::string MatmulOperator::label() const {
   return phrases({{true, tiles},
                   {tiling.iterate_order == Axis::kN, "order n"},
                   {schedule.swizzle.has_value(), fmt::format("swizzle {}/{}", swizzle.offset, swizzle.direction)},
-                  {l2.form == Form::kOptimizer, "l2_tiling true"},
-                  {l2.form == Form::kBlock || l2.form == Form::kRounds,
-                   fmt::format("l2_tiling {{{}: [{}, {}]}}", l2.form == Form::kBlock ? "block" : "rounds", l2.along_m,
-                               l2.along_n)},
+                  {l2.form == L2Tiling::Form::kOptimizer, "l2_tiling true"},
+                  {l2.form == L2Tiling::Form::kBlock || l2.form == L2Tiling::Form::kRounds,
+                   fmt::format("l2_tiling {{{}: [{}, {}]}}", l2.form == L2Tiling::Form::kBlock ? "block" : "rounds",
+                               l2.along_m, l2.along_n)},
                   {schedule.k_stagger, "k_stagger"},
                   {schedule.split_tail, "split_tail"},
                   {schedule.unit_flag == true, "unit_flag"},

@@ -88,20 +88,19 @@ Binding template_value(std::optional<std::string>& name) {
 }
 
 Binding l2_tiling_value(L2Tiling& tiling) {
-  using Form = L2Tiling::Form;
   return {{.words = {"false", "true"}},
           [&tiling](const Field& field) {
             if (!field || is_none(field) || field.as_boolean() == false) return;
             const bool has_block = static_cast<bool>(field["block"]);
             if (!field.as_boolean() && has_block == static_cast<bool>(field["rounds"]))
               field.refuse("this is not one of its forms", "Use true, false, {block: [p, q]} or {rounds: [2, 1]}");
-            tiling.form = has_block ? Form::kBlock : Form::kRounds;
-            if (field.as_boolean()) tiling.form = Form::kOptimizer;
+            tiling.form = has_block ? L2Tiling::Form::kBlock : L2Tiling::Form::kRounds;
+            if (field.as_boolean()) tiling.form = L2Tiling::Form::kOptimizer;
           },
           [&tiling] {
-            return tiling.form == Form::kBlock || tiling.form == Form::kRounds
+            return tiling.form == L2Tiling::Form::kBlock || tiling.form == L2Tiling::Form::kRounds
                        ? map_node()
-                       : boolean_node(tiling.form != Form::kOff);
+                       : boolean_node(tiling.form != L2Tiling::Form::kOff);
           }};
 }
 

@@ -173,14 +173,13 @@ std::string l2_hint_code(const TilingProblem& problem) {
 }
 
 std::string own_code_notes(const MatmulJob& job) {
-  using Form = L2Tiling::Form;
   const L2Tiling& l2 = job.schedule.l2_tiling;
   std::string notes;
-  if (l2.form == Form::kOptimizer) notes = "// Blocks go in the order of L2CacheOptimizer.\n";
-  if (l2.form == Form::kBlock)
+  if (l2.form == L2Tiling::Form::kOptimizer) notes = "// Blocks go in the order of L2CacheOptimizer.\n";
+  if (l2.form == L2Tiling::Form::kBlock)
     notes = fmt::format("// Blocks go in the order of L2CacheOptimizer, with L2 blocks of {} x {}.\n", l2.along_m,
                         l2.along_n);
-  if (l2.form == Form::kRounds)
+  if (l2.form == L2Tiling::Form::kRounds)
     notes = fmt::format("// Cut C into {} x {} parts, and let all cores share each in turn.\n", l2.along_m, l2.along_n);
   if (job.schedule.epilogue == Epilogue::kNone) return notes;
   return notes + fmt::format("// {} AIVs for each AIC apply {} to each tile.\n", job.lanes,

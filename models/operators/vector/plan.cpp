@@ -10,8 +10,6 @@
 namespace cubesim::vec {
 namespace {
 
-using Op = VectorOperation;
-
 void refuse_keys_of_other_ops(const VectorSpec& spec, const SourceMap& source) {
   const auto only_if = [&](bool applies, bool given, const char* key, const char* lack) {
     if (given && !applies) source.refuse(key, fmt::format("{} {}", name_of(spec.op), lack), "Remove it");
@@ -21,7 +19,7 @@ void refuse_keys_of_other_ops(const VectorSpec& spec, const SourceMap& source) {
           "has no second input");
   const bool is_last = spec.axis == -1 || spec.axis == std::ssize(spec.shape) - 1;
   only_if(works_along_an_axis(spec.op), spec.axis && !is_last, "vector.axis", "has no choice of axis");
-  only_if(spec.op == Op::kTranspose, spec.perm.has_value(), "vector.perm", "keeps the order of its axes");
+  only_if(spec.op == VectorOperation::kTranspose, spec.perm.has_value(), "vector.perm", "keeps the order of its axes");
   only_if(!only_moves(spec.op), spec.out_dtype.value_or(spec.dtype) != spec.dtype, "vector.out_dtype",
           "keeps the type, which `cast` changes");
 }
@@ -42,13 +40,13 @@ void check_type(DType dtype, bool must_be_float, const char* key, const Request&
 
 void check_types(const Request& request) {
   const VectorSpec& spec = request.spec;
-  const bool floats = !(spec.op <= Op::kDiv || spec.op == Op::kRelu || spec.op == Op::kCast || only_reduces(spec.op) ||
-                        only_moves(spec.op));
+  const bool floats = !(spec.op <= VectorOperation::kDiv || spec.op == VectorOperation::kRelu ||
+                        spec.op == VectorOperation::kCast || only_reduces(spec.op) || only_moves(spec.op));
   check_type(spec.dtype, floats, "vector.dtype", request);
   check_type(spec.other_dtype.value_or(spec.dtype), floats, "vector.other_dtype", request);
   const DType out = spec.out_dtype.value();
-  check_type(out, floats && spec.op != Op::kDynamicQuant, "vector.out_dtype", request);
-  if (spec.op == Op::kDynamicQuant && size_of(out) != 1_B)
+  check_type(out, floats && spec.op != VectorOperation::kDynamicQuant, "vector.out_dtype", request);
+  if (spec.op == VectorOperation::kDynamicQuant && size_of(out) != 1_B)
     request.source.refuse("vector.out_dtype", "dynamic_quant writes a type of 8 bits", "Use int8");
 }
 
@@ -56,17 +54,18 @@ void check_shapes(const VectorSpec& spec, const Chip& chip, const SourceMap& sou
   const std::int64_t axes = std::ssize(spec.shape);
   const Sizes other = spec.other.value_or(spec.shape);
   const Sizes result = broadcast_shape(spec.shape, other);
-  if (result.empty() || (spec.op == Op::kAddRmsNorm && other != spec.shape)) {
+  if (result.empty() || (spec.op == VectorOperation::kAddRmsNorm && other != spec.shape)) {
     source.refuse("vector.other",
                   fmt::format("[{}] does not go with [{}]", fmt::join(other, ", "), fmt::join(spec.shape, ", ")),
-                  spec.op == Op::kAddRmsNorm ? "add_rms_norm needs two inputs of one shape"
-                                             : "Counting from the last axis, two sizes must be equal or one of them 1");
+                  spec.op == VectorOperation::kAddRmsNorm
+                      ? "add_rms_norm needs two inputs of one shape"
+                      : "Counting from the last axis, two sizes must be equal or one of them 1");
   }
   if (const std::int64_t axis = spec.axis.value_or(-1); axis < -axes || axis >= axes) {
     source.refuse("vector.axis", fmt::format("the shape has no axis {}", axis),
                   fmt::format("Use one from {} to {}", -axes, axes - 1));
   }
-  if (spec.op == Op::kSwiglu && spec.shape.back() % 2 != 0) {
+  if (spec.op == VectorOperation::kSwiglu && spec.shape.back() % 2 != 0) {
     source.refuse("vector.shape", fmt::format("swiglu halves the last axis, and {} is odd", spec.shape.back()),
                   "Give the size of both halves together");
   }

@@ -134,7 +134,6 @@ void read_catlass(const PastedCode& code, MatmulSpec& spec) {
 }
 
 MatmulSpec read_back(const std::string& text, const Mnk& shape) {
-  using Form = L2Tiling::Form;
   const PastedCode code(text + ";");
   MatmulSpec spec{.shape = shape};
   (code.has("DispatchPolicy") ? read_catlass : read_matmul_api)(code, spec);
@@ -142,11 +141,11 @@ MatmulSpec read_back(const std::string& text, const Mnk& shape) {
     spec.a.dtype = spec.b.dtype = DType::kHf32;
   spec.b.bypasses_l2 = code.has("b.SetL2CacheHint");
   Schedule& schedule = spec.schedule;
-  if (code.has("L2CacheOptimizer")) schedule.l2_tiling = {Form::kOptimizer};
+  if (code.has("L2CacheOptimizer")) schedule.l2_tiling = {L2Tiling::Form::kOptimizer};
   if (code.has("L2 blocks of"))
-    schedule.l2_tiling = {Form::kBlock, code.number("L2 blocks of"), code.number("L2 blocks of", 1)};
+    schedule.l2_tiling = {L2Tiling::Form::kBlock, code.number("L2 blocks of"), code.number("L2 blocks of", 1)};
   if (code.has("Cut C into"))
-    schedule.l2_tiling = {Form::kRounds, code.number("Cut C into"), code.number("Cut C into", 1)};
+    schedule.l2_tiling = {L2Tiling::Form::kRounds, code.number("Cut C into"), code.number("Cut C into", 1)};
   for (const Epilogue epilogue : {Epilogue::kGelu, Epilogue::kLeakyRelu, Epilogue::kAdd}) {
     if (code.has("apply " + word_for(epilogue, kEpilogueNames))) schedule.epilogue = epilogue;
   }
