@@ -6,10 +6,8 @@
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <cmath>
 
 #include "models/base/errors.h"
-#include "models/input/numbers.h"
 #include "models/input/spelling.h"
 #include "models/input/text.h"
 
@@ -75,7 +73,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
     if (!option->value.empty() && (value.empty() || value.starts_with("--"))) {
       refuse_option(option->name, "its value is missing", fmt::format("Write --{} {}", option->name, option->value));
     }
-    values_[given.string_key].push_back(value);
+    add(given.string_key, value);
   }
   check_operands(command, operands_);
   for (const Option& option : command.options) {
@@ -83,40 +81,6 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
     throw InputError({}, "", fmt::format("{} needs --{} {}", command.name, option.name, option.value),
                      usage_remedy(command));
   }
-}
-
-std::optional<std::string> Arguments::value(std::string_view option) const {
-  return has(option) ? std::optional(values(option).back()) : std::nullopt;
-}
-
-std::vector<std::string> Arguments::values(std::string_view option) const {
-  const auto found = values_.find(option);
-  return found == values_.end() ? std::vector<std::string>{} : found->second;
-}
-
-std::optional<double> Arguments::number(std::string_view option, double low, double high) const {
-  const std::optional<std::string> text = value(option);
-  if (!text) return std::nullopt;
-  const std::optional<double> parsed = parse_number(*text);
-  if (!parsed || *parsed < low || *parsed > high) {
-    refuse_option(option, in_quotes(*text) + " is not valid", fmt::format("Use a number from {} to {}", low, high));
-  }
-  return parsed;
-}
-
-std::optional<std::int64_t> Arguments::integer(std::string_view option, std::int64_t low, std::int64_t high) const {
-  constexpr double kLargestExact = 0x1p53;
-  const std::optional<double> parsed =
-      number(option, static_cast<double>(low), std::min(kLargestExact, static_cast<double>(high)));
-  if (!parsed) return std::nullopt;
-  if (*parsed != std::floor(*parsed)) {
-    refuse_option(option, fmt::format("{} is not a whole number", *parsed), "Round it");
-  }
-  return static_cast<std::int64_t>(*parsed);
-}
-
-void refuse_option(std::string_view option, const std::string& problem, const std::string& remedy) {
-  throw InputError({"--" + std::string(option)}, "", problem, remedy);
 }
 
 }  // namespace cubesim

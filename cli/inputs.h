@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "api/commands/selection.h"
 #include "cli/arguments.h"
 #include "models/scenario/document.h"
 
@@ -22,9 +23,6 @@ inline constexpr Option kOnlyOption{"only", "NAME", "Take just the scenario of t
 
 inline constexpr Option kStepOption{"step", "NAME",
                                     "Take just this step of a list, on L2 as the steps before leave it"};
-
-// The value of --chip, read as a scenario's `chip`, so that it takes all that the key does.
-Platform named_chip(const Arguments& arguments);
 
 // Reads the operands. A folder stands for the scenario files in it, by name. Obeys kSetOption, kOnlyOption and
 // kStepOption where the command has them.

@@ -6,9 +6,9 @@
 #include <new>
 #include <system_error>
 
+#include "api/output/interrupt.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
-#include "cli/interrupt.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
 #include "models/base/errors.h"

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/interrupt.h"
-#include "cli/pending_file.h"
+#include "api/output/interrupt.h"
+#include "api/output/pending_file.h"
 #include "models/base/errors.h"
 #include "models/input/spelling.h"
 

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "cli/pending_file.h"
+#include "api/output/pending_file.h"
 #include "cli/progress.h"
 #include "cli/trace_options.h"
 #include "plots/profiler/profiler_csv.h"
@@ -117,14 +117,7 @@ std::vector<Option> with_run_options(std::vector<Option> first) {
 
 Inputs read_inputs_to_run(const Arguments& arguments) {
   Inputs inputs = read_inputs(arguments);
-  const auto changes_the_kernel = [](const std::string& setting) {
-    return !setting.starts_with("name=") && !setting.starts_with("description=");
-  };
-  const auto sets_measured = [](const std::string& setting) { return setting.starts_with("measured"); };
-  const std::vector<std::string> settings = arguments.values(kSetOption.name);
-  if (std::ranges::any_of(settings, changes_the_kernel) && std::ranges::none_of(settings, sets_measured)) {
-    for (ScenarioDocument& document : inputs.documents) document = document.with("measured", "null", "--set");
-  }
+  forget_changed_measurements(inputs.documents, arguments);
   return inputs;
 }
 

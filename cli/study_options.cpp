@@ -11,9 +11,7 @@
 namespace cubesim {
 
 PoolOptions pool_options(const Arguments& arguments, ProgressBar& bar) {
-  constexpr std::int64_t kMostWorkers = 1024;
-  return {.workers = static_cast<int>(arguments.integer(kJobsOption.name, 1, kMostWorkers).value_or(0)),
-          .progress = [&bar](std::size_t done, std::size_t total) {
+  return {.workers = worker_count(arguments), .progress = [&bar](std::size_t done, std::size_t total) {
             bar.update(static_cast<double>(done) / static_cast<double>(total), fmt::format("{} of {}", done, total));
           }};
 }

@@ -1,36 +1,16 @@
-#include "sim/studies/sweep/sweep.h"
-
 #include <fmt/format.h>
 
-#include <cmath>
-
+#include "api/commands/sweeping.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/study_options.h"
-#include "models/input/numbers.h"
-#include "models/input/spelling.h"
-#include "models/input/text.h"
 #include "plots/csv/sweep_csv.h"
 #include "plots/html/study_reports.h"
 #include "plots/json/study_json.h"
 #include "plots/terminal/sweep_table.h"
-#include "sim/studies/sweep/axis.h"
 
 namespace cubesim {
 namespace {
-
-Shard shard_option(const Arguments& arguments) {
-  constexpr double kMostShards = 1e9;
-  const std::string text = arguments.value("shard").value_or("1/1");
-  const std::size_t slash = text.find('/');
-  const double number = parse_number(text.substr(0, slash)).value_or(0);
-  const double count = slash == std::string::npos ? 0 : parse_number(text.substr(slash + 1)).value_or(0);
-  if (number < 1 || number > count || count > kMostShards || number != std::floor(number) ||
-      count != std::floor(count)) {
-    refuse_option("shard", in_quotes(text) + " is not a shard", "Write I/N with I from 1 to N, as in 1/4");
-  }
-  return {static_cast<std::size_t>(number), static_cast<std::size_t>(count)};
-}
 
 // The first output that is a file has the journal beside it.
 std::optional<std::string> journaled_output(const Arguments& arguments) {
@@ -61,7 +41,7 @@ Sweep sweep_with_progress(const Arguments& arguments, const SweepPoints& points,
 
 void run_sweep_command(const Arguments& arguments) {
   const Inputs inputs = read_inputs(arguments);
-  const SweepPoints points(inputs.documents, parse_axes(arguments.values("vary")), shard_option(arguments));
+  const SweepPoints points = swept_points(inputs.documents, arguments);
   Outputs outputs(with_varied_files(inputs.files, points.axes()));
   std::ostream* csv = outputs.open(arguments, "csv");
   std::ostream* json = outputs.open(arguments, "json");
@@ -69,13 +49,10 @@ void run_sweep_command(const Arguments& arguments) {
 
   const std::optional<std::string> journaled = journaled_output(arguments);
   const Sweep sweep = sweep_with_progress(arguments, points, journaled);
-  if (!sweep.rows.empty() &&
-      std::ranges::none_of(sweep.rows, [](const SweepRow& row) { return row.run.summary.has_value(); })) {
+  if (ran_no_point(sweep)) {
     outputs.terminal() << sweep_text(sweep, true);
     if (journaled) remove_partial(*journaled);
-    const std::string& reason = sweep.rows.front().run.reason;
-    throw InputError(
-        {}, "", "no point of the sweep ran. The first: " + reason.substr(0, reason.find_last_not_of(".\n") + 1), "");
+    refuse_sweep(sweep);
   }
   if (csv != nullptr) write_sweep_csv(*csv, sweep);
   if (json != nullptr) write_sweep_json(*json, sweep);

@@ -1,4 +1,4 @@
-// The two ways in which a run can be refused. Each has its own exit status.
+// The ways in which a run can end without a result.
 #pragma once
 
 #include <stdexcept>
@@ -29,6 +29,12 @@ class InputError : public std::runtime_error {
 class KernelFault : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+// A program that links cubesim asked for the call to end.
+class Interrupted : public std::exception {
+ public:
+  [[nodiscard]] const char* what() const noexcept override { return "interrupted"; }
 };
 
 }  // namespace cubesim

@@ -2,14 +2,10 @@
 #pragma once
 
 #include <atomic>
-#include <exception>
+
+#include "models/base/errors.h"
 
 namespace cubesim {
-
-class Interrupted : public std::exception {
- public:
-  [[nodiscard]] const char* what() const noexcept override { return "interrupted"; }
-};
 
 inline std::atomic<bool> interruption_requested = false;
 

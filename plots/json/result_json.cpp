@@ -99,6 +99,8 @@ std::string result_file(const ResultJson& json) {
 
 std::string result_json(const Result& result) { return result_file(result_object(result)); }
 
+std::string summary_json(const Summary& summary) { return summary_object(summary).dump(); }
+
 std::string results_json(std::span<const Result> results) {
   ResultJson array = ResultJson::array();
   for (const Result& result : results) array.push_back(result_object(result));

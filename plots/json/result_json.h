@@ -10,5 +10,6 @@ namespace cubesim {
 
 std::string result_json(const Result& result);              // One object.
 std::string results_json(std::span<const Result> results);  // An array, even of one.
+std::string summary_json(const Summary& summary);           // A result's `summary` alone.
 
 }  // namespace cubesim

@@ -1,4 +1,4 @@
-#include "cli/pending_file.h"
+#include "api/output/pending_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "cli/interrupt.h"
+#include "api/output/interrupt.h"
 #include "models/base/errors.h"
 #include "models/input/spelling.h"
 
@@ -126,6 +126,12 @@ void PendingFile::replace_target() {
   }
   if (!temporary_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0) refuse(errno);
   temporary_.clear();
+}
+
+void PendingFile::commit() {
+  finish_writing();
+  const Uninterrupted held;
+  replace_target();
 }
 
 void PendingFile::discard() {

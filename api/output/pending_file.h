@@ -23,6 +23,7 @@ class PendingFile : private std::streambuf {
 
   void finish_writing();
   void replace_target();  // With signals held back.
+  void commit();          // Both, for a file that stands alone.
 
  private:
   int_type overflow(int_type next) override;

@@ -1,4 +1,4 @@
-#include "cli/interrupt.h"
+#include "api/output/interrupt.h"
 
 #include <unistd.h>
 
