@@ -3,13 +3,21 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# install_packages [MARK]...: installs what is missing of the unmarked packages, and of those with these marks.
+# package_lines [MARK]...: the lines of the unmarked packages, and of those with these marks.
+package_lines() {
+  awk -v marks=" $* " '/^[a-z]/ && (NF == 1 || $2 == "#" || index(marks, " " $2 " "))' "$root/scripts/packages.txt"
+}
+
+has_apt() {
+  command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
+}
+
+# install_packages [MARK]...: installs what is missing of them. Without apt, `configure` names them if it fails.
 install_packages() {
   local wanted installed missing sudo=()
-  if ! command -v dpkg-query >/dev/null; then
-    return  # Not Debian: CMake names whatever is missing.
-  fi
-  wanted=$(awk -v marks=" $* " '/^[a-z]/ && (NF == 1 || index(marks, " " $2 " ")) { print $1 }' "$root/scripts/packages.txt")
+  marks=$*
+  has_apt || return 0
+  wanted=$(package_lines "$marks" | cut -d ' ' -f 1)
   # shellcheck disable=SC2086
   installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' $wanted 2>/dev/null || true)
   mapfile -t missing < <(grep -vxFf <(sed -n 's/^installed //p' <<<"$installed") <<<"$wanted")
@@ -32,7 +40,14 @@ install_packages() {
 configure() {
   local folder=$root/$1
   shift
-  CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=WARNING "$@"
+  if CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=WARNING "$@"; then
+    return
+  elif ! has_apt; then
+    echo "There is no apt here. Install these with their headers, then run this again. Debian's names are in brackets."
+    package_lines "${marks-}" | sed -E 's/^([^ ]+)[^#]*# (.*)/  \2 (\1)/'
+    echo "If one is built from source, add its prefix to CMAKE_PREFIX_PATH."
+  fi
+  return 1
 } >&2 </dev/null
 
 # build FOLDER [OPTION]...
