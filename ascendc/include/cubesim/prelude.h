@@ -1,0 +1,127 @@
+// What the vendor's compiler knows without an include. It comes before every file.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "cubesim/numbers.h"
+
+// cubesim reads the first four in the preprocessor's output.
+#define __global__ __global__
+#define __cube__ __cube__
+#define __vector__ __vector__
+#define __mix__ __mix__
+#define __core_ratio__ __mix__
+#define __schedmode__(mode)
+#define __aicore__
+#define __host__
+#define __host_aicore__
+#define __forceinline__ inline
+#define __noinline__
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __kfc_workspace__
+#define __sync_alias__
+#define __sync_noalias__
+#define __BLOCK_LOCAL__
+#define __inout_pipe__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define GM_ADDR uint8_t*
+
+enum pipe_t { PIPE_S, PIPE_MTE2, PIPE_MTE1, PIPE_M, PIPE_FIX, PIPE_V, PIPE_MTE3, PIPE_ALL };  // As wire::Pipe.
+enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+enum QuantMode_t {
+  NoQuant,
+  F322F16,
+  F322BF16,
+  DEQF16,
+  VDEQF16,
+  QF322B8_PRE,
+  VQF322B8_PRE,
+  REQ8,
+  VREQ8,
+  REQ4,
+  VREQ4,
+  DEQS16,
+  VDEQS16,
+  QF322S4_PRE,
+  VQF322S4_PRE,
+  QS322BF16_PRE,
+  VQS322BF16_PRE,
+  QF322F16_PRE,
+  VQF322F16_PRE,
+  QF322BF16_PRE,
+  VQF322BF16_PRE,
+  QF322FP8_PRE,
+  VQF322FP8_PRE,
+  QF322HIF8_PRE,
+  VQF322HIF8_PRE,
+  QF322F32_PRE,
+  VQF322F32_PRE
+};
+
+extern int64_t block_idx;
+extern int64_t block_num;
+
+namespace cubesim::recorder {
+
+template <typename Value>
+Argument argument(const char* name, const Value& value) {
+  return {name, &value, sizeof value, std::is_pointer_v<Value>};
+}
+
+// A kernel's body becomes a call of this. Each core gets its own copy of the arguments.
+template <typename Closure, typename... Arguments>
+void kernel(const char* name, wire::Kind kind, const Closure& closure, const Arguments&... arguments) {
+  if (core.is_running) return Closure(closure)();
+  const Argument list[] = {arguments..., {}};
+  prepare(name, kind, list, sizeof...(arguments),
+          {new Closure(closure), [](const void* body) { Closure (*static_cast<const Closure*>(body))(); },
+           [](void* body) { delete static_cast<Closure*>(body); }});
+}
+
+// What stood between <<< and >>>.
+template <typename... Unused>
+void launch(const Site& at, Long blocks, const Unused&... /*memory_and_stream*/) {
+  start(at, blocks);
+}
+
+// The arguments of a kernel that has no main.
+struct TensorArgument {
+  void* pointer;
+
+  template <typename T>
+  operator T*() const {
+    return static_cast<T*>(pointer);
+  }
+};
+
+template <typename T, typename... Values>
+TensorArgument tensor_argument(const Site& at, Long count, Values... values) {
+  auto* first = static_cast<T*>(allocate_gm(kElementsOf<T>.bytes(count)));
+  if (first == nullptr) fault(at, "the tensors do not fit the chip's HBM");
+  [[maybe_unused]] T* next = first;
+  ((*next++ = static_cast<T>(values)), ...);
+  return {first};
+}
+
+template <typename Struct>
+struct StructArgument : TensorArgument {
+  operator Struct() const { return *static_cast<const Struct*>(pointer); }
+};
+
+template <typename Struct>
+StructArgument<Struct> struct_argument(void (*fill)(Struct&)) {
+  auto* fields = static_cast<Struct*>(allocate_gm(sizeof(Struct)));
+  fill(*fields);
+  return {{fields}};
+}
+
+}  // namespace cubesim::recorder

@@ -1,0 +1,8 @@
+// cubesim's Ascend C. Its calls have the vendor's names and meanings, but record instructions and compute nothing.
+#pragma once
+
+#include "cubesim/cube.h"
+#include "cubesim/matmul.h"
+#include "cubesim/rearranging.h"
+#include "cubesim/system.h"
+#include "cubesim/utility.h"

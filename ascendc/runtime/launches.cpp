@@ -1,0 +1,123 @@
+// A launch runs the kernel's body for one core after another.
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <limits>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime.h"
+
+std::int64_t block_idx = 0;
+std::int64_t block_num = 1;
+
+namespace cubesim::recorder {
+namespace {
+
+struct Kernel {
+  const char* name = nullptr;
+  wire::Kind kind = wire::Kind::kUnknown;
+  Body body{};
+  std::string bytes;  // Of its arguments.
+  std::vector<std::pair<const char*, const void*>> pointers;
+};
+
+Kernel& prepared() {
+  static Kernel kernel;
+  return kernel;
+}
+
+wire::Trial* trial = nullptr;  // Set only in a trial's own process.
+
+void run_core(const Body& body, wire::Kind kind, Long block, Long blocks, int lane) {
+  core = {true, lane < 0, block, blocks, lane < 0 ? 0 : lane, kind == wire::Kind::kMixed ? 2 : 1, kind};
+  block_idx = block;
+  block_num = blocks;
+  reset_values();
+  reset_queues();
+  body.run(body.closure);
+  flush_scalar_accesses();
+  warn_of_held_slots();
+  core = {};
+}
+
+// Each trial is a copy of the process, so that it leaves nothing behind. It ends at its core's first work.
+wire::Trial try_both_kinds(const Body& body, Long blocks) {
+  static auto* const kShared = static_cast<wire::Trial*>(
+      mmap(nullptr, sizeof(wire::Trial), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  *kShared = {};
+  for (const int lane : {-1, 0}) {
+    if ((lane < 0 ? chip().records_aics : chip().records_aivs) == 0) continue;
+    const pid_t copy = fork();
+    if (copy == 0) {
+      mute();
+      trial = kShared;
+      run_core(body, wire::Kind::kMixed, 0, blocks, lane);
+      _exit(0);
+    }
+    waitpid(copy, nullptr, 0);
+  }
+  return *kShared;
+}
+
+void record(const Site& at, const Kernel& kernel, wire::Int blocks) {
+  const bool is_declared = kernel.kind != wire::Kind::kUnknown;
+  send(at, wire::Launch{text_id(kernel.name), blocks,
+                        is_declared ? wire::Trial{kernel.kind} : try_both_kinds(kernel.body, blocks)});
+  wire::Kind kind{};
+  receive(&kind, sizeof kind);
+  begin_gm_use();
+  for (const auto& [name, pointer] : kernel.pointers) name_allocation(at, pointer, name);
+  const int first = kind != wire::Kind::kVector && chip().records_aics != 0 ? -1 : 0;
+  const int lanes = kind == wire::Kind::kCube || chip().records_aivs == 0 ? 0 : kind == wire::Kind::kMixed ? 2 : 1;
+  for (wire::Int block = 0; block < blocks; ++block) {
+    for (int lane = first; lane < lanes; ++lane) {
+      send(at, wire::Block{block, lane});
+      run_core(kernel.body, kind, block, blocks, lane);
+    }
+  }
+  send(at, wire::LaunchEnd{});
+}
+
+}  // namespace
+
+Core core;
+
+void prepare(const char* name, wire::Kind kind, const Argument* arguments, std::size_t count, Body body) {
+  Kernel& kernel = prepared() = {name, kind, body};
+  for (const Argument* argument = arguments; argument != arguments + count; ++argument) {
+    kernel.bytes.append(static_cast<const char*>(argument->bytes), argument->size);
+    if (!argument->is_pointer) continue;
+    std::memcpy(&kernel.pointers.emplace_back(argument->name, nullptr).second, argument->bytes, sizeof(void*));
+  }
+}
+
+void start(const Site& at, Long blocks) {
+  constexpr Long kMostBlocks = std::numeric_limits<std::uint16_t>::max();
+  static std::map<std::tuple<void (*)(const void*), Long, Long, std::string>, wire::Int> earlier;
+  const Kernel kernel = std::move(prepared());
+  prepared() = {};
+  if (kernel.name == nullptr) refuse(at, "a launch of a function that is not __global__");
+  if (blocks < 1 || blocks > kMostBlocks)
+    fault(at, "%s is launched with %ld blocks; the chip takes 1 to %ld", kernel.name, blocks, kMostBlocks);
+  const auto [launch, is_new] = earlier.try_emplace({kernel.body.run, blocks, gm_version(), kernel.bytes},
+                                                    static_cast<wire::Int>(earlier.size()));
+  is_new ? record(at, kernel, static_cast<wire::Int>(blocks)) : send(at, wire::Repeat{launch->second});
+  flush();
+  kernel.body.destroy(kernel.body.closure);
+}
+
+void declare_kind(wire::Kind kind, bool is_default) {
+  if (trial != nullptr && (!is_default || trial->declared == wire::Kind::kUnknown)) trial->declared = kind;
+}
+
+void note_work(bool on_cube) {
+  if (trial == nullptr) return;
+  (on_cube ? trial->has_cube_work : trial->has_vector_work) = 1;
+  _exit(0);
+}
+
+}  // namespace cubesim::recorder
