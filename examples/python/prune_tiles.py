@@ -29,22 +29,23 @@ def as_scenario(config: Config, m: int, n: int, k: int, chip: str) -> dict[str, 
 
 def prune(configs: Iterable[Config], m: int, n: int, k: int, chip: str) -> list[tuple[Config, float]]:
     """The configs that may be the fastest on silicon, with their predicted microseconds, the fastest first."""
-    timed: list[tuple[Config, float, float | None]] = []
+    timed: list[tuple[Config, float, float]] = []
     refusal = None
     for config in configs:
         try:
             result = cubesim.run(as_scenario(config, m, n, k, chip))
-            timed.append((config, result.summary["task_duration_us"], result.expected_error_pct))
         except cubesim.InputError as error:  # The tile does not fit the chip's buffers.
             refusal = error
+            continue
+        time = result.summary["task_duration_us"]
+        timed.append((config, time, time * (result.expected_error_pct or ERROR_PCT_WHERE_UNKNOWN) / 100))
     if not timed:
         raise ValueError("no config can run") from refusal
-    timed.sort(key=lambda row: row[1])
 
-    # A difference smaller than the simulator's own error is for the device to settle.
-    _, best_time, error_pct = timed[0]
-    limit = best_time * (1 + (error_pct or ERROR_PCT_WHERE_UNKNOWN) / 100)
-    return [(config, time) for config, time, _ in timed if time <= limit]
+    # Where the expected errors overlap, only the device can tell which is faster.
+    to_beat = min(time + margin for _, time, margin in timed)
+    kept = [(config, time) for config, time, margin in timed if time - margin <= to_beat]
+    return sorted(kept, key=lambda row: row[1])
 
 
 def main() -> None:
