@@ -47,6 +47,10 @@ class Sweep(InScratchFolder):
         self.assertIsNone(too_large["task_duration_us"])
         self.assertIn("L0", too_large["error"])
 
+    def test_a_value_with_quotes_and_commas_stays_one_value(self):
+        values = ['a"b,c', "d\\", "1..3"]
+        self.assertEqual([row["description"] for row in cubesim.sweep(matmul(), {"description": values})], values)
+
     def test_a_shard_takes_its_turn_of_the_points(self):
         rows = cubesim.sweep(matmul(), {"matmul.k": range(100, 600, 100)}, shard=(2, 2), jobs=1)
         self.assertEqual([row["matmul.k"] for row in rows], [200, 400])
