@@ -60,7 +60,9 @@ def path_of(path: Path) -> bytes:
 
 def documents_of(scenarios: Scenarios) -> list[_core.Document]:
     if isinstance(scenarios, Mapping):
-        return _core.parse_all(yaml_of(scenarios), "")  # Without a file's name, messages give no line.
+        is_named = any(str(key).lower() == "name" for key in scenarios)
+        named = scenarios if is_named else {"name": "scenario", **scenarios}
+        return _core.parse_all(yaml_of(named), "")  # Without a file's name, messages give no line.
     if isinstance(scenarios, str) and _YAML_TEXT.search(scenarios) and not os.path.exists(scenarios):
         return _core.parse_all(_checked(scenarios), "scenario.yaml")
     if isinstance(scenarios, (str, os.PathLike)):
