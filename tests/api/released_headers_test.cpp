@@ -120,5 +120,17 @@ TEST(Api, ChangesAKeyAndNamesTheLineOfABadOne) {
   EXPECT_THAT(api::chip_names(), testing::Contains("Ascend950PR"));
 }
 
+TEST(Api, RefusesAFlagThatTheCallDoesNotTake) {
+  EXPECT_THAT(refusal([] { api::tune({api::parse(kText)}, {{"trails", "3"}}); }), HasSubstr("Did you mean trials?"));
+}
+
+TEST(Api, AnInterruptionEndsAStudyUntilItIsWithdrawn) {
+  const auto sweep = [] { return api::sweep({api::parse(kText)}, {{"vary", "matmul.m=64,128"}}); };
+  api::set_interrupted(true);
+  EXPECT_THROW(sweep(), Interrupted);
+  api::set_interrupted(false);
+  EXPECT_EQ(std::ranges::count(sweep().csv, '\n'), 3);
+}
+
 }  // namespace
 }  // namespace outside
