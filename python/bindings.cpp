@@ -1,6 +1,7 @@
 // cubesim/api.h as the module cubesim._core. The package makes one call at a time.
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
+#include <sched.h>
 
 #include <chrono>
 #include <future>
@@ -16,13 +17,41 @@ namespace py = pybind11;
 
 bool is_working = false;
 
+// Holds this thread, and those that it starts, on its present CPU until each calls release(). A new thread would
+// otherwise go to an idle CPU, and waking that and then this one adds a quarter to a short run.
+class SameCpu {
+ public:
+  SameCpu() {
+    const int cpu = sched_getcpu();
+    cpu_set_t only{};
+    CPU_SET(static_cast<std::size_t>(cpu), &only);
+    holds_ = cpu >= 0 && sched_getaffinity(0, sizeof allowed_, &allowed_) == 0 &&
+             sched_setaffinity(0, sizeof only, &only) == 0;
+  }
+  SameCpu(const SameCpu&) = delete;
+  SameCpu& operator=(const SameCpu&) = delete;
+  ~SameCpu() { release(); }
+
+  void release() const {
+    if (holds_) sched_setaffinity(0, sizeof allowed_, &allowed_);
+  }
+
+ private:
+  cpu_set_t allowed_{};
+  bool holds_ = false;
+};
+
 // Python runs signal handlers only between calls, and cannot run them on an actor's stack. So the work gets a thread of
 // its own, while this one looks out for signals.
 template <typename Work>
 auto interruptibly(Work work) {
   if (is_working) throw std::runtime_error("cubesim cannot be called from a signal handler while it is running");
   set_interrupted(false);
-  auto outcome = std::async(std::launch::async, work);
+  const SameCpu same_cpu;
+  auto outcome = std::async(std::launch::async, [&] {
+    same_cpu.release();
+    return work();
+  });
   const auto has_ended = [&] {
     const py::gil_scoped_release unlocked;
     return outcome.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
@@ -30,6 +59,7 @@ auto interruptibly(Work work) {
   is_working = true;
   bool handler_raised = false;
   while (!has_ended()) {
+    same_cpu.release();
     handler_raised = handler_raised || PyErr_CheckSignals() != 0;
     if (handler_raised) set_interrupted(true);
   }

@@ -35,6 +35,15 @@ class Concurrency(InScratchFolder):
             self.assertEqual(list(summaries), self.expected * 4)
             self.assertEqual(list(times), [summary["task_duration_us"] for summary in self.expected])
 
+    def test_a_call_leaves_its_thread_free_to_use_every_cpu(self):
+        finished = python(
+            "import cubesim, os\n"
+            "allowed = os.sched_getaffinity(0)\n"
+            f"cubesim.run({SHAPES})\n"
+            "assert os.sched_getaffinity(0) == allowed"
+        )
+        self.assertEqual((finished.returncode, finished.stderr), (0, ""))
+
     def test_workers_return_results_and_errors_however_they_start(self):
         cubesim.run(matmul())  # So that a fork inherits an engine.
         for method in multiprocessing.get_all_start_methods():
