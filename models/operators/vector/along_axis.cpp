@@ -179,8 +179,8 @@ Kernel axis_kernel(const Request& request) {
     const std::int64_t parts = std::clamp<std::int64_t>(cores / stage.units(), 1, pieces);
     stage.parts = ceil_div(stage.axes.length, ceil_div(stage.axes.length, parts));
   }
-  const std::optional<AxisStage> second =
-      stage.parts > 1 ? std::optional(split_reduction(request, stage, kernel)) : std::nullopt;
+  std::optional<AxisStage> second;
+  if (stage.parts > 1) second = split_reduction(request, stage, kernel);
   const std::int64_t used = kernel.cores = ceil_div(stage.units(), ceil_div(stage.units(), cores));
   kernel.tiles = static_cast<double>(stage.units()) / static_cast<double>(stage.worker.row_by_row ? 1 : stage.count) *
                  static_cast<double>(ceil_div(pieces, stage.parts));
