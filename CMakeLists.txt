@@ -72,6 +72,7 @@ function(cubesim_always_optimise)
 endfunction()
 
 enable_testing()
+add_subdirectory(ascendc)
 add_subdirectory(models)
 add_subdirectory(sim)
 add_subdirectory(plots)

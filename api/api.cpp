@@ -62,7 +62,7 @@ std::vector<Document> read(const std::string& path) {
 }
 
 std::vector<Document> select(const std::vector<Document>& documents, const Flags& flags) {
-  const Options options = options_from(flags, {"only", "step", "set"});
+  const Options options = options_from(flags, {"only", "step", "set", "allow-source", "chip", "define", "include"});
   std::vector<ScenarioDocument> selected = documents_in(documents);
   select_documents(selected, options);
   forget_changed_measurements(selected, options);

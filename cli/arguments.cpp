@@ -21,7 +21,7 @@ std::string usage_remedy(const Command& command) { return "For example: " + std:
 std::vector<po::option> split_words(const Command& command, const std::vector<std::string>& words) {
   po::options_description described;
   for (const Option& option : command.options) {
-    const std::string name(option.name);
+    const std::string name = std::string(option.name) + (option.letter != 0 ? std::string{',', option.letter} : "");
     if (option.value.empty()) {
       described.add_options()(name.c_str(), "");
     } else {

@@ -16,6 +16,7 @@ struct Option {
   std::string_view help;   // One line, without a final full stop.
   bool repeats = false;
   bool required = false;
+  char letter = 0;  // Of its short form, if it has one.
 };
 
 struct Command {

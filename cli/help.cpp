@@ -18,7 +18,8 @@ constexpr std::string_view kExitStatuses =
     "0 done; 1 the simulated kernel is wrong (a deadlock, a race); 2 bad input or usage.";
 
 std::string option_usage(const Option& option) {
-  return fmt::format("--{}{}{}", option.name, option.value.empty() ? "" : " ", option.value);
+  return fmt::format("{}--{}{}{}", option.letter != 0 ? fmt::format("-{}, ", option.letter) : "", option.name,
+                     option.value.empty() ? "" : " ", option.value);
 }
 
 std::string command_usage(const Command& command) {

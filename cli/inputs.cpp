@@ -35,6 +35,16 @@ const ScenarioDocument& Inputs::only_document() const {
   return only_document_of(documents, display_name(files.front()));
 }
 
+std::vector<Option> with_source_options(std::vector<Option> first) {
+  first.insert(
+      first.end(),
+      {{"chip", "NAME", "The chip, or a chip file; a FILE of Ascend C needs it"},
+       {.name = "define", .value = "NAME=VALUE", .help = "Define a macro for Ascend C", .repeats = true, .letter = 'D'},
+       {.name = "include", .value = "DIR", .help = "Look there for Ascend C's headers", .repeats = true, .letter = 'I'},
+       kAllowSourceOption});
+  return first;
+}
+
 Inputs read_inputs(const Arguments& arguments) {
   for (const char* option : {"vary", "toggle"}) warn_of_split_thousands(arguments, option);
   Inputs inputs;

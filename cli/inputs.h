@@ -24,8 +24,14 @@ inline constexpr Option kOnlyOption{"only", "NAME", "Take just the scenario of t
 inline constexpr Option kStepOption{"step", "NAME",
                                     "Take just this step of a list, on L2 as the steps before leave it"};
 
-// Reads the operands. A folder stands for the scenario files in it, by name. Obeys kSetOption, kOnlyOption and
-// kStepOption where the command has them.
+inline constexpr Option kAllowSourceOption{"allow-source", "",
+                                           "Let a scenario compile and run the Ascend C that it names"};
+
+// The options, and then those for a file of Ascend C.
+std::vector<Option> with_source_options(std::vector<Option> first);
+
+// Reads the operands. A folder stands for the scenario files in it, by name. Obeys kSetOption and the options above,
+// where the command has them.
 Inputs read_inputs(const Arguments& arguments);
 
 }  // namespace cubesim

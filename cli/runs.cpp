@@ -112,7 +112,7 @@ void print_run_warnings(const std::vector<RecordedRun>& runs) {
 std::vector<Option> with_run_options(std::vector<Option> first) {
   first.insert(first.end(), {kSetOption, kOnlyOption, kStepOption, kJsonOption, kHtmlOption, kProfilerCsvOption,
                              kTraceOption, kTraceWindowOption, kTraceCoresOption, kTraceLimitOption});
-  return first;
+  return with_source_options(first);
 }
 
 Inputs read_inputs_to_run(const Arguments& arguments) {

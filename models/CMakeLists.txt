@@ -7,10 +7,11 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -DDATA=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=builtin_files.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/input/embed_data.cmake
   DEPENDS ${data_files} input/embed_data.cmake)
-target_sources(cubesim_models PRIVATE builtin_files.cpp)
+target_sources(cubesim_models PRIVATE builtin_files.cpp $<TARGET_OBJECTS:ascendc_kit>)
 set_source_files_properties(builtin_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-cubesim_always_optimise(blocks/mmad/*.cpp operators/copy/*.cpp operators/attention/*.cpp operators/vector/*.cpp)
+cubesim_always_optimise(blocks/mmad/*.cpp operators/copy/*.cpp operators/attention/*.cpp operators/vector/*.cpp
+                        operators/source/record/*.cpp operators/source/replay/*.cpp)
 
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)

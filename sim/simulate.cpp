@@ -1,6 +1,7 @@
 #include "sim/simulate.h"
 
-#include "sim/checks/checks.h"
+#include "sim/recording/line_recorder.h"
+#include "sim/served_order.h"
 #include "sim/steps/simulate_steps.h"
 #include "sim/trust/record.h"
 
@@ -15,11 +16,13 @@ Result simulate(const Scenario& scenario, const RunOptions& options) { return si
 Result simulate(const Plan& planned, const RunOptions& options) {
   check_instruction_limit(planned);
   if (planned.sequence && !planned.scenario.context) return simulate_steps(planned, options);
-  std::vector<std::string> found;
-  if (const SourceText* source = planned.workload.source.get())
-    found = check_workload(planned.scenario.chip, planned.workload, {.source = source});
-  Result result = result_of(planned, planned.sequence ? replay_in_context(planned, options)
-                                                      : replay(planned.scenario.chip, planned.workload, options));
+  const Chip& chip = planned.scenario.chip;
+  const std::vector<std::string> found = check_users_workload(chip, planned.workload);
+  LineRecorder lines(planned.workload);
+  const RunOptions watched = lines.watching(options);
+  Result result = result_of(
+      planned, planned.sequence ? replay_in_context(planned, watched) : replay(chip, planned.workload, watched));
+  lines.add_to(result.lines);
   result.warnings.insert(result.warnings.begin() + std::ssize(planned.warnings), found.begin(), found.end());
   return result;
 }
@@ -27,6 +30,7 @@ Result simulate(const Plan& planned, const RunOptions& options) {
 Result result_of(const Plan& planned, RunCounters counters) {
   Result result{.scenario = planned.scenario, .tensors = planned.workload.tensors, .warnings = planned.warnings};
   result.counters = std::move(counters);
+  result.source = planned.workload.source;
   result.summary = summarize(planned.scenario.chip, result.counters);
   if (auto warning = validated_record().warning_for(planned.scenario)) result.warnings.push_back(std::move(*warning));
   const ErrorEstimate estimate = estimate_error(validated_record().cases, kind_of(planned.scenario));

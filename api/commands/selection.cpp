@@ -8,6 +8,7 @@
 #include "models/input/spelling.h"
 #include "models/input/text.h"
 #include "models/input/yaml_parser.h"
+#include "models/input/yaml_writer.h"
 #include "models/scenario/chip_reader.h"
 
 namespace cubesim {
@@ -34,14 +35,29 @@ void keep_only(std::vector<ScenarioDocument>& documents, const std::vector<std::
   documents = std::move(kept);
 }
 
+void change_all(std::vector<ScenarioDocument>& documents, const std::string& key, const std::string& value,
+                const char* flag) {
+  for (ScenarioDocument& document : documents) document = document.with(key, value, flag);
+}
+
+// As a compiler takes them: the values are text, and a name alone is 1.
+void apply_compiler_options(std::vector<ScenarioDocument>& documents, const Options& options) {
+  for (const std::string& define : options.values("define")) {
+    const std::size_t equals = define.find('=');
+    const std::string value = equals == std::string::npos ? "1" : define.substr(equals + 1);
+    change_all(documents, "source.defines." + define.substr(0, equals), json_line(text_node(value)), "--define");
+  }
+  Node folders = list_node({});
+  for (const std::string& folder : options.values("include")) folders.children.push_back(text_node(folder));
+  if (!folders.children.empty()) change_all(documents, "source.include", json_line(folders), "--include");
+}
+
 void apply_setting(std::vector<ScenarioDocument>& documents, const std::string& setting) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string::npos) {
     refuse_option("set", in_quotes(setting) + " has no value", "Write KEY=VALUE, such as schedule.k_stagger=true");
   }
-  for (ScenarioDocument& document : documents) {
-    document = document.with(setting.substr(0, equals), setting.substr(equals + 1), "--set");
-  }
+  change_all(documents, setting.substr(0, equals), setting.substr(equals + 1), "--set");
 }
 
 }  // namespace
@@ -67,6 +83,11 @@ void select_documents(std::vector<ScenarioDocument>& documents, const Options& o
   if (const auto step = options.value("step")) {
     for (ScenarioDocument& document : documents) document = document.with_only_step(*step);
   }
+  if (options.has("allow-source")) {
+    for (ScenarioDocument& document : documents) document = document.with_programs_allowed();
+  }
+  if (const auto chip = options.value("chip")) change_all(documents, "chip", *chip, "--chip");
+  apply_compiler_options(documents, options);
   for (const std::string& setting : options.values("set")) apply_setting(documents, setting);
 }
 
@@ -76,7 +97,9 @@ void forget_changed_measurements(std::vector<ScenarioDocument>& documents, const
   };
   const auto sets_measured = [](const std::string& setting) { return setting.starts_with("measured"); };
   const std::vector<std::string> settings = options.values("set");
-  if (std::ranges::any_of(settings, changes_the_kernel) && std::ranges::none_of(settings, sets_measured)) {
+  const bool is_changed =
+      std::ranges::any_of(settings, changes_the_kernel) || options.has("chip") || options.has("define");
+  if (is_changed && std::ranges::none_of(settings, sets_measured)) {
     for (ScenarioDocument& document : documents) document = document.with("measured", "null", "--set");
   }
 }

@@ -12,7 +12,7 @@ namespace cubesim {
 // A folder stands for the scenario files in it, by name.
 std::vector<std::string> scenario_files_at(const std::string& operand);
 
-// Obeys --only, --step and --set.
+// Obeys --only, --step, --allow-source, --chip, --define, --include and --set.
 void select_documents(std::vector<ScenarioDocument>& documents, const Options& options);
 
 // A scenario that --set has changed loses its `measured`, which describes another kernel.

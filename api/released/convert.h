@@ -60,6 +60,8 @@ void convert(const From& from, To& to) {
       if (from.scale.size.count > 0) refuse_later_ability();
     } else if constexpr (std::is_same_v<From, cubesim::VectorOp>) {
       if (from.repeats > 0) refuse_later_ability();
+    } else if constexpr (std::is_same_v<From, cubesim::CrossCoreWait>) {
+      if (from.from) refuse_later_ability();
     }
     constexpr auto kTie = kFields<std::conditional_t<HasFields<From>, From, To>>;
     convert_each(kTie(from), kTie(to), std::make_index_sequence<std::tuple_size_v<decltype(kTie(to))>>());

@@ -55,6 +55,7 @@ bool MatmulRecorder::set_up(const Site& at, const wire::MatmulSetup& setup, cons
     warn(at, "enableMixDualMaster has no effect in cube-only mode");
   if (config.enableMixDualMaster && setup.mode == Mode::kKfc) setup_.mode = Mode::kDualMaster;
   setup_.is_mdl = config.doMultiDataLoad;
+  setup_.keeps_shared = config.doIBShareNorm;
   setup_.uses_unit_flag = config.enUnitFlag;
   setup_.preload = static_cast<wire::Int>(config.doMTE2Preload);
   setup_.staggers_k = config.enableKdimReorderLoad;

@@ -186,6 +186,7 @@ Command calibrate_command() {
                {"fold-steps", "N", "The most steps of a shared fold after its start; 4 by default"},
                {"budget", "SECONDS", "Stop with the best so far after this long; 1800 by default"},
                kSetOption,
+               kAllowSourceOption,
                kOnlyOption,
                kJobsOption,
                kJsonOption,

@@ -32,7 +32,7 @@ Command expand_command() {
   return {.name = "expand",
           .summary = "Write a scenario as a kernel, instruction by instruction, as a starting point to edit",
           .operands = "FILE",
-          .options = {kExpandOutOption, kSetOption, kOnlyOption, kStepOption},
+          .options = with_source_options({kExpandOutOption, kSetOption, kOnlyOption, kStepOption}),
           .examples = {"cubesim expand scenarios/k-stagger.yaml --out my-kernel.yaml"},
           .run = expand_file};
 }

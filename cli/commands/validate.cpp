@@ -55,6 +55,7 @@ Command validate_command() {
       .summary = "Set predictions beside measurements, and sum up the errors",
       .operands = "DIR_OR_FILE...",
       .options = {kSetOption,
+                  kAllowSourceOption,
                   kOnlyOption,
                   {"skip-low", "", "Leave out the scenarios of low confidence"},
                   kJobsOption,

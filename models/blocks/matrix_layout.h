@@ -30,6 +30,7 @@ struct MatrixLayout {
   std::int64_t strip_width = 0;  // 0 for ND.
   std::int64_t padding = 0;      // Elements after each row of ND.
   bool is_packed = false;        // Two elements share each `element`.
+  Bytes start{};                 // Of the first matrix in the tensor.
 
   [[nodiscard]] Bytes bytes(std::int64_t count) const { return element * (is_packed ? (count + 1) >> 1 : count); }
 
@@ -39,14 +40,14 @@ struct MatrixLayout {
   [[nodiscard]] GmRegion region(std::int64_t batch, Extent row, Extent col) const {
     if (!is_nz()) {
       return {id, static_cast<std::int32_t>(row.size),
-              bytes((batch * rows + row.begin) * pitch() + col.begin + col.size) - bytes(col.size), bytes(col.size),
-              bytes(pitch())};
+              start + bytes((batch * rows + row.begin) * pitch() + col.begin + col.size) - bytes(col.size),
+              bytes(col.size), bytes(pitch())};
     }
     const Bytes strip_row = bytes(strip_width);
     const Bytes strip = strip_row * round_up(rows, kFractalRows);
     const std::int64_t first_strip = batch * ceil_div(cols, strip_width) + col.begin / strip_width;
-    return {id, static_cast<std::int32_t>(ceil_div(col.size, strip_width)), strip * first_strip + strip_row * row.begin,
-            strip_row * row.size, strip};
+    return {id, static_cast<std::int32_t>(ceil_div(col.size, strip_width)),
+            start + strip * first_strip + strip_row * row.begin, strip_row * row.size, strip};
   }
 
   // An NZ tensor has one row for each strip, and a packed one is of bytes.

@@ -63,6 +63,8 @@ inline constexpr auto kVectorInstructions = std::to_array<VectorInstruction>({
     {"pair_reduce_sum", "PairReduceSum", 1, "vector_block_reduce_cycles"},
     {"transpose", "Transpose", 1, "vector_transpose_cycles", true},
     {"gather", "Gather", 2, "vector_gather_cycles", true},
+    {"gather_mask", "GatherMask", 1, "vector_gather_mask_cycles"},
+    {"sort", "Sort", 2, "vector_sort_cycles"},
 });
 
 enum class VectorFunction : std::uint8_t {};  // A row of the table.

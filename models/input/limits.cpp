@@ -11,13 +11,16 @@
 namespace cubesim {
 
 std::span<const LimitSpec> limit_specs() {
-  static constexpr std::array<LimitSpec, 6> kLimits{{
+  static constexpr std::array<LimitSpec, 9> kLimits{{
       {"CUBESIM_MAX_FILE_MIB", "MiB in a scenario or chip file", 64, 2000},
       {"CUBESIM_MAX_NESTING", "levels of nesting", 32, 400},
       {"CUBESIM_MAX_VALUES", "values in a file, with its aliases expanded", 500'000, 1'000'000'000},
       {"CUBESIM_MAX_DIMENSION", "for a dimension or a count", 1 << 24, (1LL << 31) - 1},
       {"CUBESIM_MAX_CORES", "AICs on a chip", 256, 512},
       {"CUBESIM_MAX_INSTRUCTIONS", "simulated instructions in a run", 2'000'000'000, 1'000'000'000'000'000},
+      {"CUBESIM_MAX_SOURCE_SECONDS", "seconds for an Ascend C program, or for its compiler", 30, 86'400},
+      {"CUBESIM_MAX_SOURCE_MIB", "MiB of memory for an Ascend C program, or for its compiler", 4096, 1 << 20},
+      {"CUBESIM_MAX_SOURCE_CALLS", "calls recorded from an Ascend C program", 50'000'000, 2'000'000'000},
   }};
   return kLimits;
 }

@@ -10,7 +10,17 @@
 
 namespace cubesim {
 
-enum class Limit : std::uint8_t { kFileMib, kNesting, kValues, kDimension, kCores, kInstructions };
+enum class Limit : std::uint8_t {
+  kFileMib,
+  kNesting,
+  kValues,
+  kDimension,
+  kCores,
+  kInstructions,
+  kSourceSeconds,
+  kSourceMib,
+  kSourceCalls
+};
 
 struct LimitSpec {
   std::string_view variable;

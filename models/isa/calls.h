@@ -12,6 +12,12 @@ inline constexpr std::array<std::string_view, 3> kPurposeWords{"control", "start
 inline constexpr std::array<std::string_view, 2> kScopeWords{"all", "group"};
 inline constexpr std::array<std::int64_t, 3> kUnitFlagModes{0, 2, 3};  // The vendor's numbers, by UnitFlag.
 
+inline bool is_fill(const Instruction& instruction) {
+  const auto* load = std::get_if<LoadData>(&instruction);
+  const auto* copy = std::get_if<CopyToL1>(&instruction);
+  return (load != nullptr && load->source.size == 0_B) || (copy != nullptr && copy->source.size == 0_B);
+}
+
 inline std::string_view call_name(const Instruction& instruction) {
   constexpr std::array<std::string_view, std::variant_size_v<Instruction>> kCalls{"scalar",
                                                                                   "data_copy",
@@ -29,6 +35,7 @@ inline std::string_view call_name(const Instruction& instruction) {
                                                                                   "post_message",
                                                                                   "receive_message",
                                                                                   "fixpipe"};
+  if (is_fill(instruction)) return "fill";
   if (const auto* copy = std::get_if<CopyToL1>(&instruction); copy != nullptr && copy->pipe() == Pipe::kMte3)
     return "data_copy";
   const auto* op = std::get_if<VectorOp>(&instruction);

@@ -60,7 +60,7 @@ struct CopyOut {
   bool atomic_add = false;
 };
 
-// MTE1: L1 to L0A, L0B or the bias table. Its time follows from the target's size.
+// MTE1: L1 to L0A, L0B or the bias table. Its time follows from the target's size. An empty source fills the target.
 struct LoadData {
   LocalSpan source;
   LocalSpan target;
@@ -98,14 +98,16 @@ struct FixpipeToUb {
   LocalSpan scale{};
 };
 
-// From L0C on FIX, or on some chips from an AIV's UB on MTE3, to the L1 of the group's AIC. Its time follows from the
-// target's size.
+// From L0C on FIX, or on some chips from an AIV's UB on MTE3, to the L1 of the group's AIC. With an empty source, MTE2
+// fills the target. Its time follows from the target's size.
 struct CopyToL1 {
   LocalSpan source;
   LocalSpan target;
   UnitFlag unit_flag = UnitFlag::kOff;
 
-  [[nodiscard]] constexpr Pipe pipe() const { return source.buffer == Buffer::kUb ? Pipe::kMte3 : Pipe::kFix; }
+  [[nodiscard]] constexpr Pipe pipe() const {
+    return source.size == 0_B ? Pipe::kMte2 : source.buffer == Buffer::kUb ? Pipe::kMte3 : Pipe::kFix;
+  }
 };
 
 // Vector: one instruction over UB. Its time follows from the largest of its spans: a broadcast has a smaller source,
@@ -144,6 +146,7 @@ struct PipeBarrier {
 enum class CrossCoreScope : std::uint8_t {
   kAllOfKind,  // The vendor's mode 0: each core of the setter's kind gets one count once all of them have set.
   kGroup,      // Mode 2: an AIC's set counts on each of its AIVs; the AIC gets one count once all its AIVs have set.
+  kOneCore,    // A counter for each pair of cores. It stands for the vendor's other modes, and for its flags in GM.
 };
 
 // Runs on `pipe` once that pipe's earlier work is done.
@@ -151,11 +154,13 @@ struct CrossCoreSet {
   Pipe pipe = Pipe::kFix;
   std::uint8_t id = 0;
   CrossCoreScope scope = CrossCoreScope::kGroup;
+  std::int16_t to = 0;  // For kOneCore: an index into Workload::programs.
 };
 
 // Blocks the scalar unit until the core's counter is above zero, and takes one off.
 struct CrossCoreWait {
   std::uint8_t id = 0;
+  std::optional<std::int16_t> from{};  // The one core whose kOneCore flag it takes.
 };
 
 // On an AIV: the scalar unit checks that the slot is free and waits for its previous message to be out; MTE3 then

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "models/base/errors.h"
 #include "models/isa/sink.h"
+#include "models/isa/source_text.h"
 
 namespace cubesim {
 
@@ -21,6 +21,7 @@ struct Tensor {
   bool bypasses_l2 = false;
   bool starts_in_l2 = false;  // It was read just before the kernel.
   std::int64_t padding = 0;   // Of `cols`, those that hold nothing.
+  std::string allocation{};   // If it has one: the tensors of other launches that have the same lie at its address.
 
   [[nodiscard]] Bytes pitch() const { return size_of(dtype) * cols; }
   [[nodiscard]] Bytes size() const { return pitch() * rows; }
@@ -33,12 +34,6 @@ using Program = std::function<void(InstructionSink&)>;
 struct CoreProgram {
   CoreId core;
   Program program;
-};
-
-// The text that a user wrote the programs in.
-struct SourceText {
-  std::string text;
-  Location start;  // Of its first character; `column` is also the indentation of its later lines, plus one.
 };
 
 struct Workload {

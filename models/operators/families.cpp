@@ -10,6 +10,7 @@ std::span<const Family* const> families() {
   static const std::array kFamilies{
       &family_of<MatmulOperator>(), &family_of<GroupedMatmulOperator>(), &family_of<AttentionOperator>(),
       &family_of<VectorOperator>(), &family_of<CopyOperator>(),          &family_of<KernelOperator>(),
+      &family_of<SourceOperator>(),
   };
   return kFamilies;
 }

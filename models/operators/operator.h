@@ -53,9 +53,15 @@ struct MatrixView {
   std::int64_t part_columns = 0;
 };
 
+struct NamedLaunch {
+  std::string name;
+  OperatorPtr workload;
+};
+
 struct Planned {
   OperatorPtr resolved;  // With every default and choice filled in. Planning it again gives the same workload.
   Workload workload;     // Owns what its programs need.
+  std::vector<NamedLaunch> launches{};  // In place of the workload, for a program that launches several kernels.
 };
 
 // It is immutable, so scenarios share it.
@@ -73,7 +79,12 @@ class Operator {
     return nullptr;
   }
 
+  // Planning it executes code that the user gave.
+  [[nodiscard]] virtual bool runs_a_program() const { return false; }
+
   // The rest is asked of a resolved operator.
+  // The family whose measurements say how far to trust it.
+  [[nodiscard]] virtual const Family& judged_as() const { return family(); }
   [[nodiscard]] virtual std::string headline() const = 0;         // What it computes, in a few words.
   [[nodiscard]] virtual std::string label() const { return ""; }  // How, in one line.
   [[nodiscard]] virtual std::vector<Fact> facts(std::span<const Tensor> tensors) const = 0;

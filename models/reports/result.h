@@ -8,6 +8,7 @@
 
 #include "models/isa/workload.h"
 #include "models/reports/error_scale.h"
+#include "models/results/line_cost.h"
 #include "models/results/summary.h"
 #include "models/scenario/scenario.h"
 
@@ -24,6 +25,7 @@ struct StepResult {
   std::optional<double> expected_error;
   std::optional<Microseconds> measured;
   std::vector<Tensor> tensors;
+  std::shared_ptr<const SourceText> source;
 
   [[nodiscard]] Microseconds duration() const { return {summary["task_duration_us"]}; }
   [[nodiscard]] Microseconds to_win() const { return std::max(duration() - floor, Microseconds{}); }
@@ -45,6 +47,10 @@ struct StepsResult {
   // From here on, launches that repeat an earlier one took its result, so no events were observed.
   std::optional<Cycles> observed_until;
   std::int64_t simulated_launches = 0;
+
+  [[nodiscard]] const StepResult& step_at(Cycles time) const {
+    return steps[std::prev(std::ranges::upper_bound(launches, time, {}, &LaunchSpan::start))->step];
+  }
 };
 
 struct Result {
@@ -57,15 +63,21 @@ struct Result {
   std::optional<double> expected_error;
   ErrorScale error_scale;
   std::optional<StepsResult> list;  // For `steps`, where the rest is the whole and `tensors` is empty.
+  std::shared_ptr<const SourceText> source;
+  std::vector<LineCost> lines;  // Of Ascend C.
 
   [[nodiscard]] Microseconds duration() const { return counters.task_duration / scenario.chip.clock; }
   [[nodiscard]] Cycles observed_time() const {
     return list && list->observed_until ? *list->observed_until : counters.task_duration;
   }
-  // Those that an instruction which starts then can name.
+  // What an instruction which starts then refers to.
   [[nodiscard]] const std::vector<Tensor>& tensors_at(Cycles time) const {
-    if (!list) return tensors;
-    return list->steps[std::prev(std::ranges::upper_bound(list->launches, time, {}, &LaunchSpan::start))->step].tensors;
+    return list ? list->step_at(time).tensors : tensors;
+  }
+  [[nodiscard]] const SourceText& source_at(Cycles time) const {
+    static const SourceText kUnknown;
+    const auto& text = list ? list->step_at(time).source : source;
+    return text ? *text : kUnknown;
   }
 };
 

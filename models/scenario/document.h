@@ -20,6 +20,8 @@ class ScenarioDocument {
   [[nodiscard]] ScenarioDocument with(std::string_view key, std::string_view value, std::string_view flag) const;
   // A copy whose scenario is one step in its context. A workload's keys, given without a step, then change only it.
   [[nodiscard]] ScenarioDocument with_only_step(std::string name) const;
+  // A copy whose workload may be a program to compile and run. Otherwise scenario() refuses one.
+  [[nodiscard]] ScenarioDocument with_programs_allowed() const;
   [[nodiscard]] Scenario scenario() const;  // Throws InputError.
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::vector<std::string> chip_files() const;  // Those that scenario() reads.
@@ -28,7 +30,8 @@ class ScenarioDocument {
   std::shared_ptr<const Contents> contents_;
 };
 
-// All of these throw InputError. The path "-" is standard input.
+// All of these throw InputError. The path "-" is standard input. A file of Ascend C stands for a scenario that lacks
+// only its chip, and naming it allows it to run.
 std::vector<ScenarioDocument> read_documents(const std::string& path);
 std::vector<ScenarioDocument> parse_documents(std::string_view text, const std::string& file_name);
 ScenarioDocument parse_document(std::string_view text, const std::string& file_name);

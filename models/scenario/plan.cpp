@@ -73,8 +73,18 @@ Plan plan(const Scenario& scenario) {
     planned.workload = planned.sequence->outline();
     return planned;
   }
-  auto [resolved, workload] = scenario.workload->plan(scenario.chip, findings);
+  auto [resolved, workload, launches] = scenario.workload->plan(scenario.chip, findings);
   planned.scenario.workload = std::move(resolved);
+  if (!launches.empty()) {
+    StepsSpec list;
+    for (const auto& [name, launch] : launches)
+      list.steps.push_back({.name = name, .workload = launch, .source = scenario.source});
+    std::vector<std::string> repeated;
+    Findings of_launches(scenario.source, repeated);
+    planned.sequence = std::make_shared<const Sequence>(plan_sequence(list, scenario.chip, scenario.l2, of_launches));
+    planned.workload = planned.sequence->outline();
+    return planned;
+  }
   planned.workload = std::move(workload);
   scenario.context ? plan_context(planned) : set_initial_l2(planned.scenario, planned.workload, findings);
   return planned;
@@ -83,8 +93,8 @@ Plan plan(const Scenario& scenario) {
 Scenario expanded(const Plan& planned) {
   Scenario scenario = planned.scenario;
   if (std::exchange(scenario.context, std::nullopt)) scenario.l2 = {};
-  if (planned.workload.source) return scenario;
-  if (steps_of(*scenario.workload) != nullptr)
+  if (planned.workload.source && !planned.workload.source->is_ascend_c()) return scenario;
+  if (planned.sequence && !planned.scenario.context)
     scenario.source.refuse("steps", "a kernel is one launch, and this is a list", "Pick one with --step NAME");
   scenario.workload = written_out(planned.workload, scenario.source.document);
   scenario.measured.reset();  // It would not hold for an edited kernel.

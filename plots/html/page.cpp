@@ -110,6 +110,25 @@ void Page::add_rows(std::string_view style, const std::vector<Table::Column>& co
   text_ += "</tr>\n</table></div>\n";
 }
 
+void Page::add_listing(const std::vector<std::string>& titles, const std::vector<ListedLine>& lines) {
+  text_ += "<div class=\"listing\"><table>\n<tr><th></th>";
+  for (const std::string& title : titles) text_ += cell_markup("th", Align::kRight, title);
+  text_ += "<th></th><th></th></tr>\n";
+  for (const ListedLine& line : lines) {
+    text_ += line.figures.empty() ? "<tr class=\"quiet\"><td>" : "<tr><td>";
+    if (line.share > 0)
+      text_ += fmt::format(R"(<i style="width:{:.1f}%"></i><b style="width:{:.1f}%"></b>)",
+                           100 * (line.share - line.stalled_share), 100 * line.stalled_share);
+    text_ += "</td>";
+    for (std::size_t column = 0; column < titles.size(); ++column)
+      text_ += cell_markup("td", Align::kRight, column < line.figures.size() ? line.figures[column] : "");
+    text_ += fmt::format("{}<td><code>{}</code></td></tr>\n",
+                         cell_markup("td", Align::kRight, line.number > 0 ? std::to_string(line.number) : ""),
+                         markup_safe(line.code));
+  }
+  text_ += "</table></div>\n";
+}
+
 void Page::add_chart(const Chart& chart) {
   if (chart.views.empty()) return;
   text_ += fmt::format(R"(<figure data-chart="{}"><figcaption><h2>{}</h2><div class="controls"></div></figcaption>)",

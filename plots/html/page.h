@@ -28,6 +28,15 @@ struct Suggestion {
   bool doubtful = false;
 };
 
+// A line of source, with its figures beside it.
+struct ListedLine {
+  int number = 0;  // 0 for lines that are left out.
+  std::string code;
+  std::vector<std::string> figures;
+  double share = 0;  // The length of its bar, from 0 to 1.
+  double stalled_share = 0;
+};
+
 class Page {
  public:
   Page(std::string_view command, std::string_view title);
@@ -41,6 +50,7 @@ class Page {
   void add_table(const std::vector<Table::Column>& columns, const std::vector<TableRow>& rows);
   // The reader can order the rows by any column.
   void add_sortable_table(const std::vector<Table::Column>& columns, const std::vector<TableRow>& rows);
+  void add_listing(const std::vector<std::string>& titles, const std::vector<ListedLine>& lines);
   void add_chart(const Chart& chart);
 
   // What is added between the two stands out in a box.

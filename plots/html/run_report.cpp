@@ -8,6 +8,7 @@
 #include "plots/html/advice_section.h"
 #include "plots/html/charts/run_charts.h"
 #include "plots/html/page.h"
+#include "plots/html/source_section.h"
 #include "plots/text/comparison_rows.h"
 #include "plots/text/explanation.h"
 #include "plots/text/step_rows.h"
@@ -103,6 +104,7 @@ void add_single_run(Page& page, const RecordedRun& run, const Advice* advice, st
   page.end_card();
   if (result.list) add_step_tables(page, result);
   html::add_advice(page, advice);
+  html::add_source(page, result);
   add_run_charts(page, set);
   add_figures_table(page, {&result, 1}, set);
 }

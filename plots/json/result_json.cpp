@@ -72,6 +72,20 @@ void put_steps(ResultJson& object, const Result& result, const StepsResult& list
   }
 }
 
+ResultJson line_object(const LineCost& cost, Gigahertz clock) {
+  const auto time = [&](Cycles cycles) { return (cycles / clock).count; };
+  return {{"file", cost.place.file},
+          {"line", cost.place.line},
+          {"code", cost.code},
+          {"kind", name_of(cost.kind)},
+          {"pipe", name_of(cost.pipe)},
+          {"time_us", time(cost.time())},
+          {"hbm_stall_us", time(cost.spent[Activity::kHbmStall])},
+          {"l2_stall_us", time(cost.spent[Activity::kL2Stall])},
+          {"address_conflict_stall_us", time(cost.spent[Activity::kConflictStall])},
+          {"wait_us", time(cost.waits())}};
+}
+
 ResultJson result_object(const Result& result) {
   ResultJson object;
   object["version"] = kResultVersion;
@@ -87,6 +101,7 @@ ResultJson result_object(const Result& result) {
   object[kStallsByTensorKey] = by_tensor_object(result, conflict_stall_by_tensor(result));
   object["cores"] = ResultJson::array();
   for (const CoreCounters& core : result.counters.cores) object["cores"].push_back(core_object(result, core));
+  for (const LineCost& cost : result.lines) object["lines"].push_back(line_object(cost, result.scenario.chip.clock));
   object["warnings"] = result.warnings;
   return object;
 }

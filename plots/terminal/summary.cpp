@@ -8,6 +8,7 @@
 
 #include "plots/figures.h"
 #include "plots/text/explanation.h"
+#include "plots/text/line_rows.h"
 #include "plots/text/safe_text.h"
 #include "plots/text/scenario_text.h"
 #include "plots/text/step_rows.h"
@@ -153,6 +154,11 @@ std::string critical_path_section(const Result& result) {
   return table.text(kSummaryIndent);
 }
 
+std::string lines_section(const Result& result, bool is_brief) {
+  const std::string grid = terminal_grid(costliest_lines(result, is_brief ? 5 : 20));
+  return grid.empty() ? "" : "\n" + grid.substr(0, grid.size() - 1);
+}
+
 std::string list_text(const Result& result, const std::vector<StepRow>& rows) {
   std::string text = fmt::format("{}\n{}\n{}\n{}", terminal_safe(result.scenario.name), facts_section(result),
                                  duration_section(result), terminal_grid(step_grid(result, rows)));
@@ -165,7 +171,7 @@ std::string list_text(const Result& result, const std::vector<StepRow>& rows) {
 }  // namespace
 
 std::string brief_text(const Result& result) {
-  if (result.list) return list_text(result, main_rows(*result.list));
+  if (result.list) return list_text(result, main_rows(*result.list)) + lines_section(result, true);
   const Summary& summary = result.summary;
   const std::vector<Fact> facts = scenario_facts(result);
   Table about({{""}, {""}});
@@ -187,17 +193,17 @@ std::string brief_text(const Result& result) {
                                          fmt::format("; L2 hit rate {:.0f}%", 100 * summary["l2_hit_rate"])});
   figures.add_row({"Conflict stalls", conflicts_phrase(result)});
   return fmt::format("{}\n{}\n{}\n{}", terminal_safe(result.scenario.name), about.text(kSummaryIndent),
-                     duration_section(result), figures.text(kSummaryIndent));
+                     duration_section(result), figures.text(kSummaryIndent) + lines_section(result, true));
 }
 
 std::string summary_text(const Result& result) {
   if (result.list) {
     return fmt::format("{}\n{}\n{}\n{}", list_text(result, rows_in_order(*result.list)), pipes_section(result),
-                       traffic_section(result), critical_path_section(result));
+                       traffic_section(result), critical_path_section(result) + lines_section(result, false));
   }
   return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", terminal_safe(result.scenario.name), facts_section(result),
                      duration_section(result), pipes_section(result), traffic_section(result), rates_section(result),
-                     critical_path_section(result));
+                     critical_path_section(result) + lines_section(result, false));
 }
 
 }  // namespace cubesim

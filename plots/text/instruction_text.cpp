@@ -29,10 +29,12 @@ class InstructionDescriber {
   }
   InstructionText operator()(const FixpipeToUb& fixpipe) const { return {"Fixpipe UB", to_text(fixpipe.source.size)}; }
   InstructionText operator()(const CopyToL1& copy) const {
+    if (copy.source.size == 0_B) return {"Fill L1", to_text(copy.target.size)};
     return {copy.pipe() == Pipe::kFix ? "Fixpipe L1" : "DataCopy L1", to_text(copy.target.size)};
   }
   InstructionText operator()(const LoadData& load) const {
-    return {fmt::format("LoadData {}", name_of(load.target.buffer)), to_text(load.target.size)};
+    return {fmt::format("{} {}", load.source.size == 0_B ? "Fill" : "LoadData", name_of(load.target.buffer)),
+            to_text(load.target.size)};
   }
   InstructionText operator()(const Mmad& mmad) const {
     return {"Mmad", fmt::format("{}x{}x{} {}", mmad.m, mmad.n, mmad.k, name_of(mmad.dtype))};

@@ -10,6 +10,7 @@
 
 #include "plots/figures.h"
 #include "plots/text/explanation.h"
+#include "plots/text/line_rows.h"
 #include "plots/text/step_rows.h"
 
 namespace cubesim {
@@ -184,6 +185,7 @@ std::string limit_sentence(const Result& result) {
   std::string text =
       result.list ? steps_sentences(result) : resource_sentence(result, bound) + layout_sentences(result, bound);
   if (!result.list && is_bound_inside_the_cores(result, bound)) text += idleness_sentences(result, bound);
+  text += line_sentence(result, limiting_cause(result), bound);
   const std::optional<Measured>& measured = result.scenario.measured;
   if (!measured || !measured->figures.contains("task_duration_us")) return text;
   const std::string doubt = measurement_doubt({measured->figures.at("task_duration_us")}, result.duration());

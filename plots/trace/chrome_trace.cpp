@@ -134,12 +134,21 @@ class TraceWriter {
               R"(,"dur":)", Time{span.end - span.start}, more...);
   }
 
+  // For Ascend C it is FILE:LINE, as in the vendor's traces.
+  std::string code_field(const Slice& slice) {
+    if (slice.line == 0) return "";
+    const SourceText& source = run_.result.source_at(slice.start);
+    const Location place = source.place_of(slice.line);
+    return fmt::format(R"(,"code":{})", quoted(source.is_ascend_c() ? fmt::format("{}:{}", place.file, place.line)
+                                                                    : source.name_of(slice.line)));
+  }
+
   void add(const Slice& slice) {
     const NanosecondSpan span = placement_.place(slice);
     const InstructionText text = describe_instruction(slice.instruction, run_.result.tensors_at(slice.start));
     const bool waits = main_activity(slice.instruction, slice.pipe) != Activity::kBusy;
     add_span(text.name, slice, span, std::string_view(waits ? R"(,"cname":"grey")" : ""), R"(,"args":{"detail":)",
-             quoted(text.detail), slice.line > 0 ? fmt::format(R"(,"code":"line {}")", slice.line) : "", "}");
+             quoted(text.detail), code_field(slice), "}");
     // The machine gives a transfer's stalls as totals, so they are nested at its end.
     std::int64_t end = span.end;
     for (const StallSlice& stall : kStallSlices) {

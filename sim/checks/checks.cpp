@@ -1,6 +1,7 @@
 #include "sim/checks/checks.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "models/base/interruption.h"
 #include "sim/checks/deadlocks.h"
@@ -47,17 +48,21 @@ std::vector<std::string> check_order(const Chip& chip, Steps& steps) {
     audit.visit(id, clocks);
     barriers.visit(id, clocks);
   });
-  if (const std::vector<Race> races = finder.races(); !races.empty()) {
-    std::string report = race_report(steps, races);
+  // Even the vendor's own source leaves some order to timing, so there a race is only a warning.
+  std::vector<std::string> found = race_reports(steps, finder.races());
+  if (!found.empty() && !steps.is_ascend_c()) {
+    std::string report = fmt::format("{}", fmt::join(found, "\n"));
     // A flag that is left set is often the very one whose wait is missing.
-    for (const std::string& clue : links.warnings.texts()) report += "\n" + clue;
+    for (const std::string& clue : links.warnings.texts(steps)) report += "\n" + clue;
     throw KernelFault(report);
   }
 
   audit.add_warnings(links.warnings);
   if (finder.gave_up()) links.warnings.add("unchecked", 0, crowded);
-  if (!finder.gave_up() && !chip.has_vector_registers) barriers.add_warnings(*overlaps, links.warnings);
-  return links.warnings.texts();
+  if (!finder.gave_up() && !chip.has_vector_registers && !steps.is_ascend_c())
+    barriers.add_warnings(*overlaps, links.warnings);
+  std::ranges::move(links.warnings.texts(steps), std::back_inserter(found));
+  return found;
 }
 
 }  // namespace

@@ -40,6 +40,12 @@ class CrossCoreLinker {
   CrossCoreLinker(Steps& steps, Links& links) : steps_(steps), links_(links) {
     for (StepId id = 0; id < steps.all.size(); ++id) {
       const Step& step = steps[id];
+      if (step.partner >= 0) {
+        const bool sets = step.role == Role::kCrossCoreSet;
+        Pair& pair = pairs_[{sets ? step.core : step.partner, sets ? step.partner : step.core, step.id}];
+        (sets ? pair.sets : pair.waits).push_back(id);
+        continue;
+      }
       if (step.role == Role::kCrossCoreSet) sets_[{step.core, step.id, step.scope}].push_back(id);
       if (step.role == Role::kCrossCoreWait) waits_[{step.core, step.id}].push_back(id);
     }
@@ -48,6 +54,10 @@ class CrossCoreLinker {
   void link() {
     for (const Circuit& circuit : circuits_of(steps_)) {
       for (int id = 0; id < kCrossCoreFlagIds; ++id) link_circuit(circuit, id);
+    }
+    for (const auto& [cores, pair] : pairs_) {
+      match(pair.sets, pair.waits, std::get<0>(cores));
+      if (pair.sets.size() > pair.waits.size()) warn_left_set(pair.sets.back());
     }
     for (const auto& [counter, waits] : waits_) {
       if (raised_.contains(counter)) continue;
@@ -104,12 +114,16 @@ class CrossCoreLinker {
                                     step.id, core_text(steps_.core(step.core))));
   }
 
+  struct Pair {
+    std::vector<StepId> sets, waits;
+  };
   using Counter = std::pair<int, int>;  // A core and an id.
   Steps& steps_;
   Links& links_;
   std::map<std::tuple<int, int, CrossCoreScope>, std::vector<StepId>> sets_;
   std::map<Counter, std::vector<StepId>> waits_;
-  std::map<Counter, int> raised_;  // By how many circuits.
+  std::map<std::tuple<int, int, int>, Pair> pairs_;  // By the setter, the receiver and the id.
+  std::map<Counter, int> raised_;                    // By how many circuits.
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ std::string starvation_report(const Steps& steps, const std::vector<Starved>& st
                 fmt::format("{}deadlock: {}.{}\n", heading(steps, line), reason, step_row(steps, wait)));
   }
   std::string report;
-  for (const std::string& text : reports.texts()) report += text;
+  for (const std::string& text : reports.texts(steps)) report += text;
   return report;
 }
 

@@ -44,6 +44,7 @@ class Legality {
   }
   Problem operator()(const CopyToL1& copy) const {
     if (copy.pipe() == Pipe::kFix) return drained(copy.source, {});
+    if (copy.pipe() == Pipe::kMte2) return unless(on_aic_, "runs only on an AIC");
     if (on_aic_ || copy.target.buffer != Buffer::kL1) return "moves between buffers only from an AIV's UB to L1";
     return unless(chip_.can_move(Buffer::kUb, Buffer::kL1), "has no path from UB to L1 on " + chip_.name);
   }

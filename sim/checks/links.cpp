@@ -57,10 +57,10 @@ class CoreLinker {
   void add_set(StepId id, FlagUses& uses) {
     if (uses.sets.empty()) uses.primed = !has_worked_[steps_[id].pipe];
     if (uses.sets.size() == uses.waits.size() + 1 && !links_.warnings.has("set twice", steps_[id].line)) {
-      warn(
-          "set twice", id,
-          fmt::format("set_flag({}) comes again before a wait_flag has taken the one at {}; the chip does not allow it",
-                      flag_text(steps_[id]), line_text(steps_, uses.sets.back())));
+      warn("set twice", id,
+           fmt::format("{} comes again before a {} has taken the one at {}; the chip does not allow it",
+                       flag_call(steps_, "set_flag", steps_[id]), spelt(steps_, "wait_flag"),
+                       line_text(steps_, uses.sets.back())));
     }
     uses.sets.push_back(id);
   }
@@ -72,17 +72,18 @@ class CoreLinker {
       links_.idiomatic_waits.insert(links_.idiomatic_waits.end(), {uses.waits.front(), uses.waits.back()});
     }
     if (uses.sets.size() > matched) {
-      warn(
-          "left set", uses.sets.back(),
-          fmt::format("the flag ({}) is left set at the end, so the next kernel's first wait_flag on it would not wait",
-                      flag_text(steps_[uses.sets.back()])));
+      warn("left set", uses.sets.back(),
+           fmt::format("the flag ({}) is left set at the end, so the next kernel's first {} on it would not wait",
+                       flag_text(steps_[uses.sets.back()]), spelt(steps_, "wait_flag")));
     }
     if (uses.waits.size() > matched) links_.starved.push_back({uses.waits[matched], shortage(uses)});
   }
 
   [[nodiscard]] std::string shortage(const FlagUses& uses) const {
     const std::string flag = flag_text(steps_[uses.waits.front()]);
-    if (uses.sets.empty()) return fmt::format("nobody sets the flag: there is no set_flag({})", flag);
+    if (uses.sets.empty())
+      return fmt::format("nobody sets the flag: there is no {}",
+                         flag_call(steps_, "set_flag", steps_[uses.waits.front()]));
     return fmt::format("the flag ({}) is waited for {} ({}) but set only {} ({})", flag, times_text(uses.waits.size()),
                        lines_text(steps_, uses.waits), times_text(uses.sets.size()), lines_text(steps_, uses.sets));
   }
@@ -129,11 +130,12 @@ class CoreLinker {
 
 }  // namespace
 
-std::vector<std::string> Findings::texts() const {
+std::vector<std::string> Findings::texts(const Steps& steps) const {
   std::vector<std::string> shown;
   std::map<std::string_view, int> counts;
   for (const auto& [key, text] : texts_) {
-    if (++counts[key.first] <= kFindingsOfAKind) shown.push_back(text);
+    const bool is_moot = steps.is_implicit(key.second) && key.first != "starved" && key.first != "unchecked";
+    if (!is_moot && ++counts[key.first] <= kFindingsOfAKind) shown.push_back(text);
   }
   return shown;
 }

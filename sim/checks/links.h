@@ -18,7 +18,8 @@ class Findings {
  public:
   [[nodiscard]] bool has(std::string_view kind, int line) const { return texts_.contains({kind, line}); }
   void add(std::string_view kind, int line, const std::string& text) { texts_.try_emplace({kind, line}, text); }
-  [[nodiscard]] std::vector<std::string> texts() const;  // The first few of each kind.
+  [[nodiscard]] std::vector<std::string> texts(
+      const Steps& steps) const;  // The first few of each kind that the user can mend.
 
  private:
   std::map<std::pair<std::string_view, int>, std::string> texts_;

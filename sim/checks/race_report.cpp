@@ -46,11 +46,10 @@ std::string flags_within_core(const Steps& steps, StepId first, StepId second) {
   const int id = unused_id(steps, kFlagIds, [&](const Step& step) {
     return step.core == a.core && step.role == Role::kSet && step.pipe == a.pipe && step.peer == b.pipe;
   });
-  const std::string flag =
-      flag_text({.role = Role::kSet, .pipe = a.pipe, .peer = b.pipe, .id = static_cast<std::uint8_t>(id)});
-  return fmt::format("Put set_flag({0}) after {1} and wait_flag({0}) before {2}.{3}", flag, line_text(steps, first),
-                     line_text(steps, second),
-                     a.line > b.line
+  const Step flag{.role = Role::kSet, .pipe = a.pipe, .peer = b.pipe, .id = static_cast<std::uint8_t>(id)};
+  return fmt::format("Put {} after {} and {} before {}.{}", flag_call(steps, "set_flag", flag), line_text(steps, first),
+                     flag_call(steps, "wait_flag", flag), line_text(steps, second),
+                     place_of(steps, a.line).line > place_of(steps, b.line).line
                          ? " If that wait comes first, as in a loop, also set the flag once at the start and "
                            "wait for it once at the end."
                          : "");
@@ -60,15 +59,21 @@ std::string flags_between_cores(const Steps& steps, Touch first, Touch second) {
   if (first.access.use == Use::kRead) std::swap(first, second);
   if (second.access.use != Use::kRead && steps[first.step].line > 0 &&
       steps[first.step].line == steps[second.step].line) {
-    return "Give each core its own bytes, or have them all use atomic_add.";
+    return fmt::format("Give each core its own bytes, or have them all use {}.",
+                       steps.is_ascend_c() ? "SetAtomicAdd" : "atomic_add");
   }
   const CoreId& from = steps.core(steps[first.step].core);
   const CoreId& to = steps.core(steps[second.step].core);
   const int id = unused_id(steps, kCrossCoreFlagIds, [](const Step& step) { return step.role == Role::kCrossCoreSet; });
-  std::string text = fmt::format("Put cross_core_set_flag({}, {}{}) after {} and cross_core_wait_flag({}) before {}",
-                                 name_of(steps[first.step].pipe), id, from.kind == to.kind ? ", scope=all" : "",
-                                 line_text(steps, first.step), id, line_text(steps, second.step));
-  if (from.kind != to.kind && from.group != to.group) text += ", with a flag of scope=all to join the two groups";
+  const std::string_view pipe = name_of(steps[first.step].pipe);
+  const bool among_all = from.kind == to.kind;
+  const std::string set = steps.is_ascend_c()
+                              ? fmt::format("CrossCoreSetFlag<{}, PIPE_{}>({})", among_all ? 0 : 2, pipe, id)
+                              : fmt::format("cross_core_set_flag({}, {}{})", pipe, id, among_all ? ", scope=all" : "");
+  std::string text = fmt::format("Put {} after {} and {}({}) before {}", set, line_text(steps, first.step),
+                                 spelt(steps, "cross_core_wait_flag"), id, line_text(steps, second.step));
+  if (!among_all && from.group != to.group)
+    text += fmt::format(", with a flag of {} to join the two groups", steps.is_ascend_c() ? "mode 0" : "scope=all");
   if (second.access.use == Use::kRead) return text + "; or the reverse, if the read is meant to come first.";
   return text + "; or give each core its own bytes.";
 }
@@ -76,26 +81,26 @@ std::string flags_between_cores(const Steps& steps, Touch first, Touch second) {
 }  // namespace
 
 std::string conflict_text(const Steps& steps, const Race& race) {
-  return fmt::format("{} {} {} that {} {}", steps.calls[steps[race.second.step].call], use_verb(race.second.access.use),
-                     shared_bytes(steps, race), steps.calls[steps[race.first.step].call],
-                     use_verb(race.first.access.use));
+  return fmt::format("{} {} {} that {} {}", spelt(steps, steps.calls[steps[race.second.step].call]),
+                     use_verb(race.second.access.use), shared_bytes(steps, race),
+                     spelt(steps, steps.calls[steps[race.first.step].call]), use_verb(race.first.access.use));
 }
 
-std::string race_report(const Steps& steps, const std::vector<Race>& races) {
-  std::string report;
+std::vector<std::string> race_reports(const Steps& steps, const std::vector<Race>& races) {
+  std::vector<std::string> reports;
   std::set<std::pair<Pipe, Pipe>> shown;  // One pair of flags often mends every race of its two pipes.
   for (const Race& race : races) {
     const Step& a = steps[race.first.step];
     const Step& b = steps[race.second.step];
     if (shown.size() == kRacesShown || !shown.insert({a.pipe, b.pipe}).second) continue;
-    report += fmt::format("{}{}race: {}, and nothing orders them.{}{}\n  {}", report.empty() ? "" : "\n",
-                          heading(steps, b.line), conflict_text(steps, race), step_row(steps, race.first.step),
-                          step_row(steps, race.second.step),
-                          a.core == b.core ? flags_within_core(steps, race.first.step, race.second.step)
-                                           : flags_between_cores(steps, race.first, race.second));
+    reports.push_back(fmt::format("{}race: {}, and nothing orders them.{}{}\n  {}", heading(steps, b.line),
+                                  conflict_text(steps, race), step_row(steps, race.first.step),
+                                  step_row(steps, race.second.step),
+                                  a.core == b.core ? flags_within_core(steps, race.first.step, race.second.step)
+                                                   : flags_between_cores(steps, race.first, race.second)));
   }
-  if (races.size() > shown.size()) report += fmt::format("\nPairs of lines that race: {} in all.", races.size());
-  return report;
+  if (races.size() > shown.size()) reports.push_back(fmt::format("Pairs of lines that race: {} in all.", races.size()));
+  return reports;
 }
 
 }  // namespace cubesim::checks

@@ -30,7 +30,9 @@ void RaceFinder::compare(const Touch& touch, const Clock& clock) {
   for (const RegionId region : overlaps_[touch.access.region]) {
     comparisons_left_ -= 1 + std::ssize(latest_[region]);
     for (const Touch& other : latest_[region]) {
-      if (uses_conflict(touch.access.use, other.access.use) && !clock.knows(other.step, steps_[other.step])) {
+      const int core = steps_[other.step].core;
+      if (uses_conflict(touch.access.use, other.access.use) && !clock.knows(other.step, steps_[other.step]) &&
+          (core != steps_[touch.step].core || !steps_.is_outlined[core])) {
         add_race(other, touch);
       }
     }

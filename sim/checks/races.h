@@ -40,6 +40,6 @@ class RaceFinder {
 // "add reads bytes 0 to 63 of UB that exp writes"
 std::string conflict_text(const Steps& steps, const Race& race);
 // Each race with its lines and the flags that would order them.
-std::string race_report(const Steps& steps, const std::vector<Race>& races);
+std::vector<std::string> race_reports(const Steps& steps, const std::vector<Race>& races);
 
 }  // namespace cubesim::checks

@@ -10,6 +10,9 @@
 namespace cubesim::checks {
 namespace {
 
+// Past this, the cores of an Ascend C kernel that never signal one another are outlined, but for the last.
+constexpr std::size_t kStepsInFull = 400'000;
+
 struct RoleFiller {
   Step& step;
 
@@ -23,8 +26,12 @@ struct RoleFiller {
   void operator()(CrossCoreSet flag) const {
     fill(Role::kCrossCoreSet, flag.id);
     step.scope = flag.scope;
+    if (flag.scope == CrossCoreScope::kOneCore) step.partner = flag.to;
   }
-  void operator()(CrossCoreWait flag) const { fill(Role::kCrossCoreWait, flag.id); }
+  void operator()(CrossCoreWait flag) const {
+    fill(Role::kCrossCoreWait, flag.id);
+    step.partner = flag.from.value_or(-1);
+  }
   void operator()(const PostMessage& /*post*/) const { fill(Role::kPost); }
   void operator()(const ReceiveMessage& poll) const { fill(Role::kReceive, poll.lane); }
   void operator()(const auto& /*work*/) const {}
@@ -44,14 +51,24 @@ class StepRecorder {
     core_ = core;
     on_aic_ = steps_.core(core).kind == CoreKind::kAic;
     partners_ = steps_.cores_in(steps_.core(core).group, on_aic_ ? CoreKind::kAiv : CoreKind::kAic);
+    steps_.is_outlined.push_back(steps_.is_ascend_c() && !has_signals_ && steps_.all.size() > kStepsInFull &&
+                                 core + 1 < steps_.cores());
     CallbackSink sink([this](const Instruction& instruction, int line) { take(instruction, line); });
     steps_.workload.programs[static_cast<std::size_t>(core)].program(sink);
   }
 
  private:
   void take(const Instruction& instruction, int line) {
-    const Effects effects = checked_effects(instruction, line);
+    Effects effects = checked_effects(instruction, line);
     if (std::holds_alternative<ScalarWork>(instruction)) return;
+    const bool signals =
+        std::holds_alternative<CrossCoreSet>(instruction) || std::holds_alternative<CrossCoreWait>(instruction);
+    has_signals_ |= signals;
+    if (steps_.is_outlined.back()) {
+      if (signals) steps_.complete = false;
+      if (!effects.gm) return;
+      effects.local = {};
+    }
     if (--room_ < 0) steps_.complete = false;
     if (!steps_.complete) return;
 
@@ -60,7 +77,12 @@ class StepRecorder {
               .core = static_cast<std::int16_t>(core_),
               .call = call_index(call_name(instruction)),
               .pipe = effects.pipe};
-    std::visit(RoleFiller{step}, instruction);
+    if (!steps_.is_outlined.back()) std::visit(RoleFiller{step}, instruction);
+    if (step.partner >= steps_.cores()) {
+      throw InputError(place_of(steps_, line), std::string(call_name(instruction)),
+                       fmt::format("there is no core {}", step.partner),
+                       "Count from 0 through the AICs, and on through the AIVs");
+    }
     add_accesses(effects);
     step.accesses = static_cast<std::uint8_t>(steps_.accesses.size() - step.first_access);
     if (step.role == Role::kPost) {
@@ -73,13 +95,13 @@ class StepRecorder {
 
   [[nodiscard]] Effects checked_effects(const Instruction& instruction, int line) const {
     if (const auto problem = find_illegal(chip_, steps_.core(core_).kind, instruction)) {
-      throw InputError(place_of(steps_, line), std::string(call_name(instruction)),
+      throw InputError(place_of(steps_, line), spelt(steps_, call_name(instruction)),
                        fmt::format("on {}: this instruction {}", core_text(steps_.core(core_)), *problem), "");
     }
     Effects effects = effects_of(instruction);
     if (const auto problem = find_out_of_bounds(chip_, steps_.workload, effects)) {
       throw KernelFault(fmt::format("{}out of bounds on {}: {} {}.", heading(steps_, line),
-                                    core_text(steps_.core(core_)), call_name(instruction), *problem));
+                                    core_text(steps_.core(core_)), spelt(steps_, call_name(instruction)), *problem));
     }
     return effects;
   }
@@ -111,6 +133,7 @@ class StepRecorder {
   std::int64_t room_;
   int core_ = 0;
   bool on_aic_ = false;
+  bool has_signals_ = false;
   std::vector<int> partners_;  // The cores of the other kind in its group, whose buffers it can write.
 };
 

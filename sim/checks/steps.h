@@ -41,6 +41,7 @@ struct Step {
   std::uint8_t id = 0;        // Of a flag, or the lane of a message.
   UnitFlag unit_flag = UnitFlag::kOff;
   CrossCoreScope scope = CrossCoreScope::kGroup;
+  std::int16_t partner = -1;  // The other core of a flag between two.
 };
 
 struct Access {
@@ -56,8 +57,11 @@ struct Steps {
   std::vector<Access> accesses;
   std::vector<std::string_view> calls;
   RegionTable regions;
-  bool complete = true;  // False, and empty, for a workload past the limit.
+  std::vector<bool> is_outlined;  // By core: only its accesses to GM are here, and nothing that orders them.
+  bool complete = true;           // False, and empty, for a workload past the limit.
 
+  [[nodiscard]] bool is_ascend_c() const { return source != nullptr && source->is_ascend_c(); }
+  [[nodiscard]] bool is_implicit(int line) const { return source != nullptr && source->is_implicit(line); }
   const Step& operator[](StepId id) const { return all[id]; }
   [[nodiscard]] int cores() const { return static_cast<int>(workload.programs.size()); }
   [[nodiscard]] const CoreId& core(int index) const { return workload.programs[static_cast<std::size_t>(index)].core; }

@@ -42,13 +42,13 @@ void SyncAudit::note(StepId id, bool useful) {
 void SyncAudit::add_warnings(Findings& warnings) const {
   std::map<std::string_view, std::vector<StepId>> by_call;
   for (const auto& [line, id] : needless_) {
-    if (id) by_call[steps_.calls[steps_[*id].call]].push_back(*id);
+    if (id && !steps_.is_implicit(line.first)) by_call[steps_.calls[steps_[*id].call]].push_back(*id);
   }
   for (const auto& [call, ids] : by_call) {
     const int line = steps_[ids.front()].line;
     warnings.add(call, line,
                  fmt::format("{}{} orders nothing new at {}: what it waits for is already known to be done.",
-                             heading(steps_, line), call, lines_text(steps_, ids)));
+                             heading(steps_, line), spelt(steps_, call), lines_text(steps_, ids)));
   }
   for (const auto& [line, wait] : overflowing_) {
     warnings.add("overflow", line,

@@ -12,6 +12,10 @@ std::string core_text(const CoreId& core);  // "AIC 3"
 std::string flag_text(const Step& step);    // "MTE2_MTE1, 0": the arguments of a set or a wait.
 std::string times_text(std::size_t count);  // "once", "3 times"
 
+// As the user's language has them: "data_copy" or "DataCopy"; "set_flag(V_MTE3, 0)" or "SetFlag<HardEvent::V_MTE3>(0)".
+std::string spelt(const Steps& steps, std::string_view call);
+std::string flag_call(const Steps& steps, std::string_view call, const Step& flag);
+
 Location place_of(const Steps& steps, int line);
 std::string heading(const Steps& steps, int line);  // "kernel.yaml:12: ", or nothing without a source.
 

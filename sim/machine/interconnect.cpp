@@ -27,6 +27,11 @@ void Interconnect::set_flag(const Signal& signal, int id, CrossCoreScope scope) 
   gather(scope == CrossCoreScope::kGroup ? *routes.group : *routes.all_of_kind, signal, id);
 }
 
+void Interconnect::set_flag_of(int receiver, const Signal& signal, int id) {
+  flag_from(signal.core, receiver, id).push(signal);
+  engine_.notify(receiver);
+}
+
 void Interconnect::gather(Gathering& gathering, const Signal& signal, int id) {
   std::vector<Fifo<Signal>>& sets = gathering.sets_by_id[id];
   sets.resize(gathering.senders.size());
@@ -71,6 +76,7 @@ void Interconnect::visit_moments(const MomentVisitor& visit) {
   for (Inbox& inbox : inboxes_) {
     visit_all(inbox.flags);
     visit_all(inbox.messages);
+    for (auto& flag : inbox.flags_by_sender) flag.second.for_each([&](Signal& signal) { visit(signal.sent); });
   }
   for (auto& gathering : gatherings_) {
     for (auto& sets : gathering.second.sets_by_id) visit_all(sets.second);

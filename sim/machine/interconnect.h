@@ -25,8 +25,10 @@ class Interconnect {
   Interconnect(const Workload& workload, Engine& engine);
 
   void set_flag(const Signal& signal, int id, CrossCoreScope scope);
+  void set_flag_of(int receiver, const Signal& signal, int id);
   void post_message(const Signal& signal);
   Fifo<Signal>& flag(int core, int id) { return inboxes_[core].flags[id]; }
+  Fifo<Signal>& flag_from(int sender, int core, int id) { return inboxes_[core].flags_by_sender[{sender, id}]; }
   Fifo<Signal>& messages(int core, int lane) { return inboxes_[core].messages[lane]; }
 
   // A core that must know of all signals up to a time sets an alarm, and is notified when the others have got there.
@@ -41,6 +43,7 @@ class Interconnect {
   struct Inbox {
     std::array<Fifo<Signal>, kCrossCoreFlagIds> flags;
     std::array<Fifo<Signal>, 2> messages;
+    std::map<std::pair<int, int>, Fifo<Signal>> flags_by_sender;
   };
   // Sets that count only once every one of `senders` has made its own.
   struct Gathering {

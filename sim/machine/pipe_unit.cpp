@@ -145,6 +145,8 @@ bool PipeUnit::pass_wait(FlagKey flag, Moment& gate) {
 void PipeUnit::fire(const PipeOp& op) {
   if (op.code.kind == Opcode::Kind::kSet) {
     core_.flags[op.code.flag.index()].push(all_done());
+  } else if (op.code.scope == CrossCoreScope::kOneCore) {
+    fabric_.interconnect.set_flag_of(receivers_.pop(), {all_done(), core_.index, pipe_}, op.code.cross_core_id);
   } else {
     fabric_.interconnect.set_flag({all_done(), core_.index, pipe_}, op.code.cross_core_id, op.code.scope);
   }

@@ -43,7 +43,8 @@ class PipeUnit {
     op.work = work;
     op.issued = issued;
   }
-  void attach_transfer(const Transfer& transfer);  // For the next transfer or message pushed.
+  void attach_transfer(const Transfer& transfer);            // For the next transfer or message pushed.
+  void attach_receiver(int core) { receivers_.push(core); }  // For the next flag to one core.
   void attach_source(const Instruction& instruction, int line, Cycles issued);  // For the next push, if observed.
 
   // Works through the queue as far as is known. Returns whether it got anywhere.
@@ -94,6 +95,7 @@ class PipeUnit {
   Fifo<Moment> departures_;  // When each finished instruction gave up a slot that the scalar unit has yet to reuse.
   Fifo<Source> sources_;
   Fifo<Transfer> transfers_;
+  Fifo<int> receivers_;
   Fifo<TransferInFlight> in_flight_;
   std::size_t handed_over_ = 0;  // How many of ops_ are a transfer in flight, or have been passed behind one.
   Moment gate_;                  // When the last of those let the next one through.

@@ -214,6 +214,8 @@ void ScalarUnit::emit(const FixpipeToUb& fixpipe) {
 }
 
 void ScalarUnit::emit(const CopyToL1& copy) {
+  if (copy.pipe() == Pipe::kMte2)
+    return issue_work(Pipe::kMte2, {}, copy, copy.target.size / fabric_.chip.gm_to_l1_peak);
   const Buffer from = copy.source.buffer;
   if (!fabric_.chip.can_move(from, Buffer::kL1)) fault(fmt::format("it has no path from {} to L1", name_of(from)));
   issue_work(copy.pipe(), {.unit_flag = copy.unit_flag}, copy,
@@ -254,18 +256,23 @@ void ScalarUnit::emit(PipeBarrier barrier) {
 
 void ScalarUnit::emit(CrossCoreSet flag) {
   check_id(flag.id, kCrossCoreFlagIds);
+  const bool is_for_one = flag.scope == CrossCoreScope::kOneCore;
+  if (is_for_one) check_id(flag.to, static_cast<int>(fabric_.workload.programs.size()));
   if (flag.pipe != Pipe::kScalar) {
+    if (is_for_one) unit(flag.pipe).attach_receiver(flag.to);
     return issue(flag.pipe, {.kind = Opcode::Kind::kCrossCoreSet, .cross_core_id = flag.id, .scope = flag.scope}, flag);
   }
   spend_issue_cycle();
-  fabric_.interconnect.set_flag({now_, core_.index}, flag.id, flag.scope);
+  is_for_one ? fabric_.interconnect.set_flag_of(flag.to, {now_, core_.index}, flag.id)
+             : fabric_.interconnect.set_flag({now_, core_.index}, flag.id, flag.scope);
   report(flag, now_.time);
 }
 
 void ScalarUnit::emit(CrossCoreWait flag) {
   check_id(flag.id, kCrossCoreFlagIds);
   spend_issue_cycle();
-  Fifo<Signal>& counter = fabric_.interconnect.flag(core_.index, flag.id);
+  Fifo<Signal>& counter = flag.from ? fabric_.interconnect.flag_from(*flag.from, core_.index, flag.id)
+                                    : fabric_.interconnect.flag(core_.index, flag.id);
   block_until(Blocker::kOtherCore, "a cross-core flag", [&] { return !counter.empty(); });
   report(flag, receive(counter.pop(), SignalEvent::Kind::kCrossCoreFlag, fabric_.timing.cross_core_latency));
 }
@@ -369,7 +376,9 @@ void ScalarUnit::check_region(const GmRegion& region) const {
 
 void ScalarUnit::fault(std::string_view problem) const {
   const CoreId& id = core_.counters.core;
-  const std::string place = line() > 0 ? fmt::format(", line {}", line()) : "";
+  const SourceText unknown;
+  const SourceText& source = fabric_.workload.source ? *fabric_.workload.source : unknown;
+  const std::string place = line() > 0 ? ", " + source.name_of(line()) : "";
   throw KernelFault(fmt::format("{} {}{}: {}.", name_of(id.kind), id.index, place, problem));
 }
 

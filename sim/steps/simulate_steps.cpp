@@ -7,7 +7,8 @@
 #include <set>
 
 #include "models/input/text.h"
-#include "sim/checks/checks.h"
+#include "sim/recording/line_recorder.h"
+#include "sim/served_order.h"
 #include "sim/simulate.h"
 #include "sim/steps/launcher.h"
 #include "sim/steps/list_observer.h"
@@ -50,6 +51,7 @@ class ListRun {
     Result result = result_of(planned_, whole.sum());
     weigh_steps(result);
     result.list = std::move(outcome_);
+    result.lines = std::move(lines_);
     return result;
   }
 
@@ -67,6 +69,7 @@ class ListRun {
   void run_repeats(Observer* observer) {
     totals_.assign(list_.steps.size(), {});
     outcome_ = {};
+    lines_.clear();
     now_ = {};
     std::map<Launcher::State, std::int64_t> starts;
     for (std::int64_t repeat = 0; repeat < list_.repeat;) {
@@ -98,7 +101,10 @@ class ListRun {
         if (options_.progress) options_.progress(share_done(repeat, (done + share * work_of(step)) / work_));
       };
       progress(0);
-      const auto [counters, is_reused] = launch(step, repeat, {shown ? &*shown : nullptr, progress});
+      const RunOptions options{shown ? &*shown : nullptr, progress};
+      LineRecorder lines(sequence_.kernel_of(step).workload);
+      const auto [counters, is_reused] = launch(step, repeat, repeat == 0 ? lines.watching(options) : options);
+      lines.add_to(lines_);
       const Cycles duration = fixed ? *fixed * chip_.clock : counters->task_duration;
       fixed ? totals_[step].add_unexplained(duration * static_cast<double>(times))
             : totals_[step].add(*counters, times);
@@ -147,6 +153,7 @@ class ListRun {
     row.floor_limit = peak.limit;
     row.expected_error = alone.expected_error;
     row.tensors = alone.tensors;
+    row.source = alone.source;
     return row;
   }
 
@@ -181,6 +188,7 @@ class ListRun {
   std::vector<CounterTotals> totals_;
   std::map<std::size_t, Result> alone_;  // By kernel: what is known of it outside the list.
   StepsResult outcome_;
+  std::vector<LineCost> lines_;  // Of the first repeat.
   Cycles now_;
   double work_ = 0;
   double share_ = 0;
@@ -217,9 +225,7 @@ std::int64_t first_that_matters(const Sequence& sequence, Bytes l2_size, std::in
 Result simulate_steps(const Plan& planned, const RunOptions& options, bool reuses) {
   std::vector<std::string> found;
   for (const StepKernel& kernel : planned.sequence->kernels) {
-    if (const SourceText* source = kernel.workload.source.get())
-      std::ranges::move(check_workload(planned.scenario.chip, kernel.workload, {.source = source}),
-                        std::back_inserter(found));
+    std::ranges::move(check_users_workload(planned.scenario.chip, kernel.workload), std::back_inserter(found));
   }
   Result result = ListRun(planned, options, reuses).run();
   result.warnings.insert(result.warnings.begin() + std::ssize(planned.warnings), found.begin(), found.end());

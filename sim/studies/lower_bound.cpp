@@ -68,6 +68,7 @@ Cycles lower_bound(const Plan& planned) {
   Cycles busiest;
   Bytes read;
   for (const CoreProgram& program : planned.workload.programs) {
+    if (!program.program) return {};  // It is only the outline of several launches.
     UnhinderedCore core(chip);
     program.program(core);
     busiest = std::max(busiest, core.time());

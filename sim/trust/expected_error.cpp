@@ -79,7 +79,8 @@ double median_ratio_error(Evidence cases) {
 }  // namespace
 
 CaseKind kind_of(const Scenario& scenario) {
-  CaseKind kind{scenario.chip.architecture, std::string(scenario.workload->family().name), scenario.workload->traits()};
+  CaseKind kind{scenario.chip.architecture, std::string(scenario.workload->judged_as().name),
+                scenario.workload->traits()};
   if (std::ranges::count(scenario.chip.all_parameters(), Origin::kUser, &Parameter::origin) > 0) {
     kind.traits.insert(kind.traits.begin(), kChangedChipTrait);
   }

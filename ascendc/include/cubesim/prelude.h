@@ -77,6 +77,12 @@ Argument argument(const char* name, const Value& value) {
   return {name, &value, sizeof value, std::is_pointer_v<Value>};
 }
 
+// Of __mix__(aics, aivs).
+constexpr wire::Kind mixed(int aics, int aivs) {
+  using wire::Kind;
+  return aics == 0 ? Kind::kVector : aivs == 0 ? Kind::kCube : aivs == 1 ? Kind::kMixedWithOneAiv : Kind::kMixed;
+}
+
 // A kernel's body becomes a call of this. Each core gets its own copy of the arguments.
 template <typename Closure, typename... Arguments>
 void kernel(const char* name, wire::Kind kind, const Closure& closure, const Arguments&... arguments) {

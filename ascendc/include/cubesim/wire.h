@@ -228,7 +228,7 @@ struct TilingQuestion {
 struct MatmulSetup {
   enum class Mode : Int { kCubeOnly, kKfc, kDualMaster };
   Mode mode;
-  Int is_mdl, uses_unit_flag, preload, staggers_k, is_constant, shares_a, shares_b;
+  Int is_mdl, uses_unit_flag, preload, staggers_k, is_constant, shares_a, shares_b, keeps_shared;
   Form a, b, c, bias;
   Tiling tiling;
 };

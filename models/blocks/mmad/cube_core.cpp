@@ -37,7 +37,7 @@ void CubeCore::start_shared_buffers_free() {
 
 void CubeCore::finish() const {
   for (const WaitFlag flag : backward_flags_) sink_.emit(flag);
-  sink_.emit(PipeBarrier{});
+  if (drains_) sink_.emit(PipeBarrier{});
 }
 
 void CubeCore::begin_tile(const Tile& tile, LoadCountRule rule) {

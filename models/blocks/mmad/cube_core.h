@@ -44,6 +44,8 @@ class CubeCore {
   // The same for the halves of L0, for L0C and for the bias.
   void start_shared_buffers_free();
   void finish() const;
+  // Another loop follows on this core, and the flags that finish() takes back order the two.
+  void leave_pipes_running() { drains_ = false; }
 
   void begin_tile(const Tile& tile, LoadCountRule rule);
   // Without the unit flag, waits until Fixpipe has emptied the next buffer of L0C.
@@ -111,6 +113,7 @@ class CubeCore {
   bool guards_small_mmads_ = false;
   bool needs_cube_barrier_ = false;
   bool holds_bias_table_ = false;
+  bool drains_ = true;
 };
 
 }  // namespace cubesim

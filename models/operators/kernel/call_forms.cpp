@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "models/isa/calls.h"
 
@@ -76,6 +77,13 @@ Instruction build_data_copy(const RunningCall& call) {
 
 Instruction build_load_data(const RunningCall& call) { return LoadData{call.span(1), call.span(0)}; }
 
+Instruction build_fill(const RunningCall& call) {
+  const LocalSpan target = call.span(0);
+  if (target.buffer == Buffer::kL1) return CopyToL1{{}, target};
+  if (target.buffer != Buffer::kL0A && target.buffer != Buffer::kL0B) call.refuse(0, "must be in L1, L0A or L0B");
+  return LoadData{{}, target};
+}
+
 void check_mmad_operand(const RunningCall& call, std::size_t index, const LocalSpan& given, const LocalSpan& needed) {
   if (given.buffer != needed.buffer) call.refuse(index, fmt::format("must be in {}", name_of(needed.buffer)));
   if (given.size >= needed.size) return;
@@ -148,13 +156,21 @@ Instruction build_barrier(const RunningCall& call) {
   return pipe < kPipes.size() ? PipeBarrier{kPipes.at(pipe)} : PipeBarrier{};
 }
 
+std::int16_t core_number(const RunningCall& call, std::size_t index) {
+  return call.within<std::int16_t>(index, 0, std::numeric_limits<std::int16_t>::max());
+}
+
 Instruction build_cross_core_set(const RunningCall& call) {
-  return CrossCoreSet{static_cast<Pipe>(call.number(0)), call.within<std::uint8_t>(1, 0, kCrossCoreFlagIds - 1),
-                      call[2].given ? static_cast<CrossCoreScope>(call.number(2)) : CrossCoreScope::kGroup};
+  const CrossCoreSet flag{static_cast<Pipe>(call.number(0)), call.within<std::uint8_t>(1, 0, kCrossCoreFlagIds - 1),
+                          call[2].given ? static_cast<CrossCoreScope>(call.number(2)) : CrossCoreScope::kGroup};
+  if (!call[3].given) return flag;
+  if (call[2].given) call.refuse(3, "takes the place of scope");
+  return CrossCoreSet{flag.pipe, flag.id, CrossCoreScope::kOneCore, core_number(call, 3)};
 }
 
 Instruction build_cross_core_wait(const RunningCall& call) {
-  return CrossCoreWait{call.within<std::uint8_t>(0, 0, kCrossCoreFlagIds - 1)};
+  return CrossCoreWait{call.within<std::uint8_t>(0, 0, kCrossCoreFlagIds - 1),
+                       call[1].given ? std::optional(core_number(call, 1)) : std::nullopt};
 }
 
 Instruction build_post(const RunningCall& call) { return PostMessage{call.region(0), call.is_on(1), call.is_on(2)}; }
@@ -175,6 +191,7 @@ std::span<const CallForm> call_forms() {
       {"data_copy", 2, {{"dst", Takes::kPlace}, {"src", Takes::kPlace}, {"nd2nz", Takes::kSwitch}, kAtomicAdd},
        build_data_copy},
       {"load_data", 2, {{"dst", Takes::kBuffer}, {"src", Takes::kBuffer}}, build_load_data},
+      {"fill", 1, {{"dst", Takes::kBuffer}}, build_fill},
       {"mmad", 6, {{"c", Takes::kBuffer}, {"a", Takes::kBuffer}, {"b", Takes::kBuffer}, {"m"}, {"n"}, {"k"},
                    {"accumulate", Takes::kSwitch}, {"unit_flag"}, {"bias", Takes::kBuffer}, {"dtype", Takes::kDType}},
        build_mmad},
@@ -183,8 +200,9 @@ std::span<const CallForm> call_forms() {
       {"set_flag", 1, {kEvent, {"id"}}, build_flag<SetFlag>},
       {"wait_flag", 1, {kEvent, {"id"}}, build_flag<WaitFlag>},
       {"pipe_barrier", 1, {{"pipe", Takes::kPipeOrAll}}, build_barrier},
-      {"cross_core_set_flag", 2, {{"pipe", Takes::kPipe}, {"id"}, {"scope", Takes::kScope}}, build_cross_core_set},
-      {"cross_core_wait_flag", 1, {{"id"}}, build_cross_core_wait},
+      {"cross_core_set_flag", 2, {{"pipe", Takes::kPipe}, {"id"}, {"scope", Takes::kScope}, {"to"}},
+       build_cross_core_set},
+      {"cross_core_wait_flag", 1, {{"id"}, {"from"}}, build_cross_core_wait},
       {"post_message", 1, {kSlot, {"quit", Takes::kSwitch}, kInSsbuffer}, build_post},
       {"receive_message", 1, {kSlot, {"lane"}, kInSsbuffer}, build_receive},
       {"scalar", 1, {{"cycles", Takes::kCycles}, {"purpose", Takes::kPurpose}}, build_scalar},

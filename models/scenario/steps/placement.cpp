@@ -51,6 +51,10 @@ class Placer {
     if (const auto source = sources_.find(use); source != sources_.end())
       return sequence_.launches[source->second.step].storages[source->second.tensor];
     const Tensor& tensor = tensor_at(use);
+    if (!tensor.allocation.empty()) {
+      const auto [shared, is_new] = allocations_.try_emplace(tensor.allocation, sequence_.storages.size());
+      return is_new ? add({tensor}) : shared->second;
+    }
     const auto last_reader = last_readers_.find(use);
     const bool is_scratch = std::ranges::count(sequence_.kernel_of(use.step).roles.scratch, use.tensor) > 0;
     if (last_reader == last_readers_.end() && (!is_scratch || tensor.bypasses_l2)) return add({tensor});
@@ -74,6 +78,7 @@ class Placer {
   std::map<StepTensor, std::size_t> last_readers_;
   std::vector<std::vector<std::pair<std::size_t, Bytes>>> dying_;  // At the end of each step.
   std::map<Bytes, std::vector<std::size_t>> free_;
+  std::map<std::string, std::size_t> allocations_;
   Bytes handed_on_;
 };
 

@@ -39,7 +39,12 @@ class StepWarnings {
 
 StepKernel plan_step(const Step& step, const Platform& chip, std::vector<std::string>& warnings) {
   Findings findings(step.source, warnings);
-  auto [resolved, workload] = step.workload->plan(chip, findings);
+  auto [resolved, workload, launches] = step.workload->plan(chip, findings);
+  if (!launches.empty()) {
+    const std::string key = fmt::format("{}.launch", resolved->family().name);
+    findings.refuse(key, fmt::format("a step is one launch, and this program has {}", launches.size()),
+                    "Pick one by its number");
+  }
   check_instruction_limit(workload.estimated_instructions, step.source.document);
   TensorRoles roles = roles_of(workload, resolved->demand(chip));
   return {std::move(resolved), std::move(workload), std::move(roles)};

@@ -115,7 +115,8 @@ class TimelinePanelBuilder {
 
   std::int64_t label_index(const Slice& slice, Activity activity) {
     InstructionText text = describe_instruction(slice.instruction, run_.result.tensors_at(slice.start));
-    if (slice.line > 0) text.detail += (text.detail.empty() ? "line " : ", line ") + std::to_string(slice.line);
+    if (slice.line > 0)
+      text.detail += (text.detail.empty() ? "" : ", ") + run_.result.source_at(slice.start).name_of(slice.line);
     const auto [entry, is_new] =
         label_indices_.try_emplace({text.name, text.detail, activity}, std::ssize(panel_.labels));
     if (is_new) panel_.labels.push_back({text.name, text.detail, static_cast<int>(activity)});

@@ -33,7 +33,7 @@ Scenario without_remarks(const Scenario& scenario) {
 }
 
 Scenario in_context_of(const Scenario& other, const ScenarioDocument& document) {
-  Scenario scenario = document.scenario();
+  Scenario scenario = document.with_programs_allowed().scenario();  // It was written from one that had been let in.
   scenario.context = other.context;
   return scenario;
 }

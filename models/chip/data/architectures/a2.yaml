@@ -65,6 +65,8 @@ vector_whole_reduce_cycles: {value: 7, origin: documented, source: asc-devkit ve
 vector_block_reduce_cycles: {value: 1, origin: documented, source: asc-devkit vector tables}
 vector_transpose_cycles: {value: 1, origin: documented, source: asc-devkit vector tables}
 vector_gather_cycles: {value: 12, origin: derived, source: msKPP instruction curves}
+vector_gather_mask_cycles: {value: 14, origin: derived, source: msKPP instruction curves}
+vector_sort_cycles: {value: 16, origin: derived, source: msKPP instruction curves}
 task_overhead_us: {value: 0.6, origin: derived, source: asc-devkit examples}
 core_start_us: {value: 0.5, origin: derived, source: empty kernels take 1.1 to 1.5 us}
 core_start_gap_us: {value: 0.03, origin: assumed, source: 'cores are started one by one, and faster than can be measured'}

@@ -29,7 +29,7 @@ class PatternWriter {
   }
   void operator()(const CopyIn& copy) { add(copy.target).add(copy.source).add_if(copy.nd_to_nz, "nd2nz"); }
   void operator()(const CopyOut& copy) { add(copy.target).add(copy.source).add_if(copy.atomic_add, "atomic_add"); }
-  void operator()(const LoadData& load) { add(load.target).add(load.source); }
+  void operator()(const LoadData& load) { add(load.target).add_unless_empty(load.source); }
   void operator()(const Mmad& mmad) {
     const MmadSpans spans = spans_of(mmad);
     add(spans.c).add(spans.a).add(spans.b);
@@ -47,11 +47,9 @@ class PatternWriter {
   void operator()(const FixpipeToUb& fixpipe) {
     add(fixpipe.target).add(fixpipe.source).add(fixpipe.unit_flag).add_scale(fixpipe.scale);
   }
-  void operator()(const CopyToL1& copy) { add(copy.target).add(copy.source).add(copy.unit_flag); }
+  void operator()(const CopyToL1& copy) { add(copy.target).add_unless_empty(copy.source).add(copy.unit_flag); }
   void operator()(const VectorOp& op) {
-    for (const LocalSpan& span : {op.target, op.source, op.second_source}) {
-      if (span.size > 0_B) add(span);
-    }
+    add(op.target).add_unless_empty(op.source).add_unless_empty(op.second_source);
     add(op.dtype);
     if (op.repeats > 0) add("repeats=@", {op.repeats});
   }
@@ -60,8 +58,12 @@ class PatternWriter {
   void operator()(PipeBarrier barrier) { add(barrier.pipe ? name_of(*barrier.pipe) : "ALL"); }
   void operator()(CrossCoreSet flag) {
     add(name_of(flag.pipe)).add("@", {flag.id}).add_if(flag.scope == CrossCoreScope::kAllOfKind, "scope=all");
+    if (flag.scope == CrossCoreScope::kOneCore) add("to=@", {flag.to});
   }
-  void operator()(CrossCoreWait flag) { add("@", {flag.id}); }
+  void operator()(CrossCoreWait flag) {
+    add("@", {flag.id});
+    if (flag.from) add("from=@", {*flag.from});
+  }
   void operator()(const PostMessage& post) {
     add(post.slot).add_if(post.quit, "quit").add_if(post.in_ssbuffer, "ssbuffer");
   }
@@ -78,6 +80,8 @@ class PatternWriter {
   }
 
   PatternWriter& add_if(bool wanted, std::string_view argument) { return wanted ? add(argument) : *this; }
+
+  PatternWriter& add_unless_empty(const LocalSpan& span) { return span.size > 0_B ? add(span) : *this; }
 
   PatternWriter& add(UnitFlag flag) {
     return flag == UnitFlag::kOff ? *this : add("unit_flag=@", {kUnitFlagModes.at(static_cast<std::size_t>(flag))});

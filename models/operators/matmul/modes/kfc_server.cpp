@@ -10,16 +10,17 @@ class KfcServer final : public GmOutput {
  public:
   KfcServer(const MatmulJob& matmul, const CoreId& core, InstructionSink& target)
       : GmOutput(matmul, target),
+        group_(core.group),
         cube_(matmul, core.index, target, resources_, *this),
         loop_(matmul.kind->make_loop(matmul, cube_)) {
     for (int lane = 0; lane < matmul.lanes; ++lane) {
       const std::int64_t caller = core.group * matmul.problem.callers_per_aic + lane;
-      clients_.push_back({lane, {matmul, core.group, lane}, matmul.blocks.blocks_of(caller)});
+      clients_.push_back({lane, {matmul, core.group, lane, target}, matmul.blocks.blocks_of(caller)});
     }
   }
 
   void run() {
-    clear_rings();
+    MessageRing::open_all(job(), group_, sink());
     // Start-up is mostly the fetching of cold code, which a second Matmul object does not repeat.
     sink().emit(ScalarWork{job().costs.start_up, ScalarPurpose::kStartUp});
     loop_->start();
@@ -61,22 +62,6 @@ class KfcServer final : public GmOutput {
 
   [[nodiscard]] bool is_tile_by_tile() const {
     return job().schedule.iterate == Iterate::kTile && !job().schedule.async;
-  }
-
-  void clear_rings() {
-    sink().emit(ScalarWork{job().messaging.start_up, ScalarPurpose::kMessaging});
-    if (job().schedule.message_buffer) {  // The scalar unit zeroes the headers.
-      sink().emit(CrossCoreSet{Pipe::kScalar, kClearedFlag});
-      return;
-    }
-    if (job().has_message_buffer) {
-      sink().emit(CrossCoreWait{kClearedFlag});
-      return;
-    }
-    for (const Client& client : clients_) client.ring.clear(Buffer::kL1, sink());
-    clients_.back().ring.clear_control_words(Buffer::kL1, sink());
-    sink().emit(PipeBarrier{});
-    sink().emit(CrossCoreSet{Pipe::kMte3, kClearedFlag});
   }
 
   // One message for each visit to a ring, until both AIVs have quit.
@@ -123,11 +108,7 @@ class KfcServer final : public GmOutput {
     if (is_tile_by_tile()) receive_end();
   }
 
-  void receive() {
-    sink().emit(ReceiveMessage{client_->ring.next_slot(), static_cast<std::uint8_t>(client_->lane),
-                               job().schedule.message_buffer});
-    sink().emit(ScalarWork{job().messaging.decode, ScalarPurpose::kMessaging});
-  }
+  void receive() { client_->ring.receive(); }
 
   void receive_request() {
     receive();
@@ -141,6 +122,7 @@ class KfcServer final : public GmOutput {
 
   void signal_done() const { sink().emit(CrossCoreSet{Pipe::kFix, done_flag(client_->lane)}); }
 
+  int group_;
   CoreResources resources_;
   CubeCore cube_;
   std::unique_ptr<BlockMmad> loop_;

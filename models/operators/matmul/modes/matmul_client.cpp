@@ -15,11 +15,11 @@ class MatmulClient {
         together_(group_calls_together(job)),
         uses_kfc_(job.schedule.mode == Mode::kKfc),
         caller_lane_(together_ ? 0 : core.lane),
-        ring_(job, core.group, core.lane),
+        ring_(job, core.group, core.lane, sink),
         stage_(job, sink, resources_, together_ ? core.lane : 0, together_ ? job.lanes : 1) {}
 
   void run() {
-    if (uses_kfc_) connect();
+    if (uses_kfc_) ring_.connect();
     if (job_.zeroes_c()) zero_c(job_, core_, sink_, resources_);
     stage_.start();
     if (job_.schedule.iterate == Iterate::kAll) {
@@ -29,24 +29,13 @@ class MatmulClient {
       while (const std::optional<Block> block = blocks.next()) iterate_tiles(*block);
     }
     stage_.finish();
-    if (uses_kfc_) post(true);
+    if (uses_kfc_) ring_.post(true);
     sink_.emit(PipeBarrier{});
   }
 
  private:
   [[nodiscard]] BlockOrder::Cursor blocks_of_lane(int lane) const {
     return job_.blocks.blocks_of(core_.group * job_.problem.callers_per_aic + lane);
-  }
-
-  void connect() {
-    sink_.emit(ScalarWork{job_.messaging.start_up, ScalarPurpose::kMessaging});
-    if (!job_.has_message_buffer || job_.schedule.message_buffer) {
-      sink_.emit(CrossCoreWait{kClearedFlag});
-      return;
-    }
-    ring_.clear(Buffer::kUb, sink_);
-    sink_.emit(PipeBarrier{});
-    sink_.emit(CrossCoreSet{Pipe::kMte3, kClearedFlag});
   }
 
   // An asynchronous caller starts the next product before it waits for the last, and works on that one meanwhile.
@@ -101,12 +90,7 @@ class MatmulClient {
 
   // When the group calls together, AIV1's Matmul messages are dropped.
   void call() {
-    if (uses_kfc_ && core_.lane == caller_lane_) post(false);
-  }
-
-  void post(bool quit) {
-    sink_.emit(ScalarWork{job_.messaging.post, ScalarPurpose::kMessaging});
-    sink_.emit(PostMessage{ring_.next_slot(), quit, job_.schedule.message_buffer});
+    if (uses_kfc_ && core_.lane == caller_lane_) ring_.post();
   }
 
   void await_done() const { sink_.emit(CrossCoreWait{done_flag(caller_lane_)}); }

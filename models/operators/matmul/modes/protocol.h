@@ -44,32 +44,26 @@ class MessageRing {
 
   static Bytes group_bytes(int lanes) { return kArea * lanes + kControlWords; }
 
-  MessageRing(const MatmulJob& job, int group, int lane)
-      : tensor_(job.rings),
-        begin_(group_bytes(job.lanes) * group + kArea * lane),
-        slots_(job.schedule.message_buffer ? 8 : 64) {}
+  MessageRing(const MatmulJob& job, int group, int lane, InstructionSink& sink)
+      : job_(job), sink_(sink), lane_(lane), begin_(group_bytes(job.lanes) * group + kArea * lane) {}
 
-  GmRegion next_slot() { return region(kMessage * (messages_++ % slots_), kMessage); }
+  // On the AIC.
+  static void open_all(const MatmulJob& job, int group, InstructionSink& sink);
+  void receive();
 
-  // Copies zeros from `buffer` over the area.
-  void clear(Buffer buffer, InstructionSink& sink) const {
-    for (Bytes done; done < kArea; done += kZeros) sink.emit(CopyOut{{buffer, 0_B, kZeros}, region(done, kZeros)});
-  }
-
-  // The control words follow the last AIV's area.
-  void clear_control_words(Buffer buffer, InstructionSink& sink) const {
-    sink.emit(CopyOut{{buffer, 0_B, kMessage}, region(kArea, kMessage)});
-  }
+  // On the AIV.
+  void connect() const;
+  void post(bool quit = false);
 
  private:
-  static constexpr Bytes kMessage = 128_B;
-  static constexpr Bytes kZeros = 2_KiB;
+  GmRegion next_slot();
+  void clear(Buffer buffer) const;
+  [[nodiscard]] GmRegion region(Bytes offset, Bytes size) const { return {job_.rings, 1, begin_ + offset, size, size}; }
 
-  [[nodiscard]] GmRegion region(Bytes offset, Bytes size) const { return {tensor_, 1, begin_ + offset, size, size}; }
-
-  TensorId tensor_;
+  const MatmulJob& job_;
+  InstructionSink& sink_;
+  int lane_;
   Bytes begin_;
-  std::int64_t slots_;
   std::int64_t messages_ = 0;
 };
 
