@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cubesim/cube.h"
-#include "cubesim/matmul.h"
 #include "cubesim/rearranging.h"
 #include "cubesim/system.h"
+#include "cubesim/tiling_data.h"
 #include "cubesim/utility.h"

@@ -114,7 +114,13 @@ void declare_kind(wire::Kind kind, bool is_default) {
   if (trial != nullptr && (!is_default || trial->declared == wire::Kind::kUnknown)) trial->declared = kind;
 }
 
+void note_read_back() {
+  send(Site("", 0), wire::ReadBack{});
+  flush();
+}
+
 void note_work(bool on_cube) {
+  core.polls = 0;
   if (trial == nullptr) return;
   (on_cube ? trial->has_cube_work : trial->has_vector_work) = 1;
   _exit(0);

@@ -30,8 +30,6 @@ struct Run {
 std::vector<const std::uint8_t*> origins;
 std::vector<Run> runs;
 std::array<std::uintptr_t, 512> cached_lines;  // The data cache's 32 KiB.
-const void* polled = nullptr;
-Long polls = 0;
 
 Long ub_size() { return chip().memory_size[static_cast<int>(Memory::kUb)]; }
 
@@ -84,8 +82,7 @@ wire::ScalarAccesses& run_at(const Site& at, Use use) {
 
 void reset_values() {
   origins.assign(core.is_aic ? 0 : ceil_div(ub_size(), kBlockBytes), kOwn);
-  forget_cached(nullptr);
-  polls = 0;
+  cached_lines.fill(0);
 }
 
 void flush_scalar_accesses() {
@@ -93,7 +90,8 @@ void flush_scalar_accesses() {
   runs.clear();
 }
 
-void forget_cached(const void* address) {
+void forget_cached(const Site& at, const void* address) {
+  if (++core.polls == kMostPolls) refuse(at, "polling GM for another core's write");
   if (address == nullptr) return cached_lines.fill(0);
   cached_lines[reinterpret_cast<std::uintptr_t>(address) / kCacheLine % cached_lines.size()] = 0;
 }
@@ -184,8 +182,7 @@ void* touch(const Site& at, const Global& global, Long index, Use use) {
   if (use != Use::kRead) note_gm_change();
   const std::uintptr_t line = reinterpret_cast<std::uintptr_t>(element.pointer) / kCacheLine;
   const bool misses = std::exchange(cached_lines[line % cached_lines.size()], line) != line;
-  polls = std::exchange(polled, element.pointer) == element.pointer && misses ? polls + 1 : 0;
-  if (polls == kMostPolls) refuse(at, "polling GM for another core's write");
+  if (use != Use::kRead) core.polls = 0;
   wire::ScalarAccesses& run = run_at(at, use);
   ++run.count;
   run.cache_misses += misses ? 1 : 0;

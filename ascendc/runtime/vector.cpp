@@ -66,3 +66,7 @@ void compute_count(const Site& at, const char* function, Long count, const Local
 }
 
 }  // namespace cubesim::recorder
+
+void AscendC::TensorExpression::store_in(const recorder::Local& target) const {
+  recorder::compute_count(right.site, function, target.length * 8 / target.bits, target, &left, &right.local);
+}

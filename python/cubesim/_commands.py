@@ -15,7 +15,7 @@ from ._turns import turn
 def _selected(
     scenarios: Scenarios, settings: Settings, only: Names, step: str | None, allow_source: bool
 ) -> list[_core.Document]:
-    flags = setting_flags("set", settings) + repeated("only", only) + flags_of(step=step)
+    flags = setting_flags("set", settings) + repeated("only", only) + flags_of(step=step, allow_source=allow_source)
     return _core.select(_inputs.documents_of(scenarios), flags)
 
 
@@ -121,7 +121,8 @@ def tune(
         flags.append(("try", ";".join(setting for _, setting in setting_flags("try", changes))))
     with turn:
         documents = _selected(scenario, set, only, step, allow_source)
-        return Tuning(_core.tune(documents, flags, _inputs.documents_of(candidates)))
+        others = _selected(candidates, None, None, None, allow_source) if candidates else []
+        return Tuning(_core.tune(documents, flags, others))
 
 
 @overload

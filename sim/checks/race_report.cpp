@@ -93,11 +93,18 @@ std::vector<std::string> race_reports(const Steps& steps, const std::vector<Race
     const Step& a = steps[race.first.step];
     const Step& b = steps[race.second.step];
     if (shown.size() == kRacesShown || !shown.insert({a.pipe, b.pipe}).second) continue;
-    reports.push_back(fmt::format("{}race: {}, and nothing orders them.{}{}\n  {}", heading(steps, b.line),
-                                  conflict_text(steps, race), step_row(steps, race.first.step),
-                                  step_row(steps, race.second.step),
-                                  a.core == b.core ? flags_within_core(steps, race.first.step, race.second.step)
-                                                   : flags_between_cores(steps, race.first, race.second)));
+    const std::string remedy = a.core == b.core ? flags_within_core(steps, race.first.step, race.second.step)
+                                                : flags_between_cores(steps, race.first, race.second);
+    const std::string start = fmt::format("{}race: {}", heading(steps, b.line), conflict_text(steps, race));
+    const auto pipe = [&](const Step& step) {
+      return fmt::format("{} {}", core_text(steps.core(step.core)), name_of(step.pipe));
+    };
+    // A warning is one line.
+    reports.push_back(steps.is_ascend_c()
+                          ? fmt::format("{} at {}, and nothing orders {} and {}. {}", start,
+                                        line_text(steps, race.first.step), pipe(b), pipe(a), remedy)
+                          : fmt::format("{}, and nothing orders them.{}{}\n  {}", start,
+                                        step_row(steps, race.first.step), step_row(steps, race.second.step), remedy));
   }
   if (races.size() > shown.size()) reports.push_back(fmt::format("Pairs of lines that race: {} in all.", races.size()));
   return reports;

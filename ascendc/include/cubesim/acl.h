@@ -10,6 +10,7 @@ using aclFloat16 = uint16_t;
 using aclrtStream = void*;
 using aclrtContext = void*;
 using aclrtEvent = void*;
+using aclmdlRI = void*;
 
 constexpr aclError ACL_SUCCESS = 0, ACL_ERROR_NONE = 0, ACL_ERROR_INVALID_PARAM = 100000, ACL_ERROR_BAD_ALLOC = 200000;
 constexpr uint32_t ACL_EVENT_SYNC = 1, ACL_EVENT_TIME_LINE = 8;
@@ -21,6 +22,11 @@ enum aclrtMemcpyKind {
   ACL_MEMCPY_DEVICE_TO_HOST,
   ACL_MEMCPY_DEVICE_TO_DEVICE,
   ACL_MEMCPY_DEFAULT
+};
+enum aclmdlRICaptureMode {
+  ACL_MODEL_RI_CAPTURE_MODE_GLOBAL,
+  ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
+  ACL_MODEL_RI_CAPTURE_MODE_RELAXED
 };
 enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };
 enum aclrtRunMode { ACL_DEVICE, ACL_HOST };
@@ -73,8 +79,9 @@ inline aclError aclrtFree(void* memory) {
 }
 inline aclError aclrtFreeHost(void* memory) { return aclrtFree(memory); }
 
-inline aclError aclrtMemcpy(void* target, size_t room, const void* source, size_t size, aclrtMemcpyKind /*kind*/) {
+inline aclError aclrtMemcpy(void* target, size_t room, const void* source, size_t size, aclrtMemcpyKind kind) {
   if (size > room || target == nullptr || source == nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (kind == ACL_MEMCPY_DEVICE_TO_HOST) cubesim::recorder::note_read_back();
   cubesim::recorder::copy_bytes(target, source, size);
   return ACL_SUCCESS;
 }
@@ -146,4 +153,18 @@ CUBESIM_SUCCEEDS(aclrtSynchronizeStreamWithTimeout)
 CUBESIM_SUCCEEDS(aclrtSynchronizeDevice)
 CUBESIM_SUCCEEDS(aclrtGetLastError)
 CUBESIM_SUCCEEDS(aclrtPeekAtLastError)
+CUBESIM_SUCCEEDS(aclmdlRICaptureBegin)
+CUBESIM_SUCCEEDS(aclmdlRICaptureEnd)
+CUBESIM_SUCCEEDS(aclmdlRIExecuteAsync)
+CUBESIM_SUCCEEDS(aclmdlRIDebugJsonPrint)
+CUBESIM_SUCCEEDS(aclmdlRIDestroy)
+CUBESIM_SUCCEEDS(aclrtGetHardwareSyncAddr)
+CUBESIM_SUCCEEDS(rtGetC2cCtrlAddr)
+using rtError_t = int;
+constexpr rtError_t RT_ERROR_NONE = 0;
 #undef CUBESIM_SUCCEEDS
+
+namespace op {
+using fp16_t = half;
+using bfloat16 = bfloat16_t;
+}  // namespace op

@@ -22,6 +22,7 @@ class MatmulRecorder {
   void SetQuantVector(const Global& factors);
   void SetHF32(bool enables = false, int32_t /*rounding*/ = 0, CUBESIM_AT);
   void SetUserDefInfo(uint64_t /*address*/, CUBESIM_AT) { notify(at); }
+  void SetSelfDefineData(uint64_t /*address*/) {}
   void SetSubBlockIdx(uint8_t /*lane*/) {}
   void SetLocalWorkspace(const Local& /*buffer*/) {}
   void SetWorkspace(const Global& workspace) { workspace_ = workspace; }

@@ -130,6 +130,8 @@ struct MatmulType {
   static constexpr bool ibShare = kShared;
 };
 
+namespace Impl::Detail {}  // namespace Impl::Detail
+
 template <auto kCopyOut = nullptr, auto kCopyA = nullptr, auto kCopyB = nullptr>
 struct MatmulCallBackFunc {};
 

@@ -1,6 +1,7 @@
 // `Matmul` and its registration, which depend on what the file has defined before it includes this.
 #pragma once
 
+#include "cubesim/matmul.h"
 #include "kernel_operator.h"
 
 namespace AscendC {

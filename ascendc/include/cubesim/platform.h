@@ -1,6 +1,12 @@
 // What the host can ask about the chip. The answers come from cubesim's chip file.
 #pragma once
 
+// Host code counts on the vendor's header to include these.
+#include <iostream>
+#include <map>
+#include <string>
+#include <vector>
+
 #include "cubesim/prelude.h"
 
 namespace platform_ascendc {

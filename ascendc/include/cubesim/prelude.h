@@ -34,6 +34,8 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define GM_ADDR uint8_t*
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
 
 enum pipe_t { PIPE_S, PIPE_MTE2, PIPE_MTE1, PIPE_M, PIPE_FIX, PIPE_V, PIPE_MTE3, PIPE_ALL };  // As wire::Pipe.
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
@@ -76,6 +78,16 @@ template <typename Value>
 Argument argument(const char* name, const Value& value) {
   return {name, &value, sizeof value, std::is_pointer_v<Value>};
 }
+
+// A parameter that any function of the user's own, or of the standard library, fits better.
+template <typename Number>
+struct LastResort {
+  template <typename Given, typename = std::enable_if_t<std::is_convertible_v<Given, Number> &&
+                                                        (std::is_integral_v<Given> || std::is_enum_v<Given>) ==
+                                                            std::is_integral_v<Number>>>
+  constexpr LastResort(Given given) : value(given) {}
+  Number value;
+};
 
 // Of __mix__(aics, aivs).
 constexpr wire::Kind mixed(int aics, int aivs) {
@@ -131,3 +143,13 @@ StructArgument<Struct> struct_argument(void (*fill)(Struct&)) {
 }
 
 }  // namespace cubesim::recorder
+
+#define CUBESIM_EXTREME(name, Number, beats)                                                                \
+  constexpr Number name(cubesim::recorder::LastResort<Number> a, cubesim::recorder::LastResort<Number> b) { \
+    return b.value beats a.value ? b.value : a.value;                                                       \
+  }
+CUBESIM_EXTREME(min, int64_t, <)
+CUBESIM_EXTREME(max, int64_t, >)
+CUBESIM_EXTREME(min, float, <)
+CUBESIM_EXTREME(max, float, >)
+#undef CUBESIM_EXTREME

@@ -149,6 +149,8 @@ class TBufPool : public BufferSource {
   }
 };
 
+#define EXTERN_IMPL_BUFPOOL(...) static_assert(false, "EXTERN_IMPL_BUFPOOL is not modelled")
+
 class TPipe : public BufferSource {
  public:
   TPipe(CUBESIM_AT) : made_at_(at) { Init(at); }

@@ -105,7 +105,8 @@ struct Core {
   std::uint32_t mutexes = 0;
   std::uint32_t flags_of_the_pair = 0;  // Cross-core ids that were set in mode 1.
   int matmul_objects = 0;
-  int turns = 0;  // Of WaitPreBlock.
+  Long polls = 0;  // Of the data cache's invalidations since the last work or write.
+  int turns = 0;   // Of WaitPreBlock.
   void* pipe = nullptr;
 
   [[nodiscard]] Long index() const { return is_aic ? block : block * lanes + lane; }
@@ -143,6 +144,7 @@ void prepare(const char* name, wire::Kind kind, const Argument* arguments, std::
 void start(const Site& at, Long blocks);
 void declare_kind(wire::Kind kind, bool is_default);
 void note_work(bool on_cube);
+void note_read_back();
 
 // GM.
 void* allocate_gm(std::size_t size);  // Null if the chip has no room.
@@ -180,7 +182,7 @@ void* touch(const Site& at, const Global& global, Long index, Use use);
 std::uint64_t raw_address(const Local& local);
 void fill_values(const wire::Span& target, const void* value, std::size_t size);
 void warn_of_computed_value(const Site& at);
-void forget_cached(const void* address);  // Null for all of the data cache.
+void forget_cached(const Site& at, const void* address);  // Null for all of the data cache.
 
 // Queues and events.
 struct Route {

@@ -160,6 +160,7 @@ inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& flags, co
 }
 // The last core hands the turn back to the first, which does not wait for its first turn.
 inline void WaitPreBlock(const GlobalTensor<int32_t>& /*flags*/, const LocalTensor<int32_t>& /*work*/, CUBESIM_AT) {
+  if (!recorder::core.is_aic) recorder::barrier(at.implicit(), wire::Pipe::kAll);
   if (recorder::core.turns++ > 0 || recorder::core.index() > 0)
     recorder::meet(at, recorder::Venue::kNextBlock, recorder::core.index(), 8, true);
 }

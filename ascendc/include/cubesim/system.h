@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cassert>
+#include <cmath>
+#include <cstdio>
 
 #include "cubesim/elementwise.h"
 #include "cubesim/queues.h"
@@ -49,7 +51,9 @@ struct Format {
   Site site;
 };
 inline void skip_debugging(const Site& at) {
-  warn(at, "printing and dumping take no time here, though they do on the chip");
+  static bool has_warned = false;
+  if (!has_warned) warn(at, "printing and dumping take no time here, though they do on the chip");
+  has_warned = true;
 }
 }  // namespace cubesim::recorder
 
@@ -126,7 +130,7 @@ void DumpTensor(const Tensor& /*tensor*/, uint32_t /*label*/, uint32_t /*count*/
 
 template <typename T, CacheLine kLines, DcciDst kTarget = DcciDst::CACHELINE_OUT>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, CUBESIM_AT) {
-  recorder::forget_cached(kLines == CacheLine::SINGLE_CACHE_LINE ? tensor.pointer : nullptr);
+  recorder::forget_cached(at, kLines == CacheLine::SINGLE_CACHE_LINE ? tensor.pointer : nullptr);
   recorder::control(at);
 }
 template <typename T>
@@ -139,7 +143,7 @@ template <typename T>
 T& uncached_value(const recorder::Site& at, T* address, recorder::Use use) {
   GlobalTensor<T> tensor;
   tensor.SetGlobalBuffer(address);
-  recorder::forget_cached(tensor.pointer);
+  recorder::forget_cached(at, tensor.pointer);
   return *static_cast<T*>(recorder::touch(at, tensor, 0, use));
 }
 template <typename T>

@@ -44,6 +44,20 @@ struct TBuffAddr {
   uint8_t logicPos = 0;
 };
 
+// The right side of `dst = a + b`. An operator can have no last parameter, so its line comes with this conversion.
+struct RightOperand {
+  RightOperand(const recorder::Local& right, CUBESIM_AT) : local(right), site(at) {}
+  recorder::Local local;
+  recorder::Site site;
+};
+struct TensorExpression {
+  const char* function;
+  recorder::Local left;
+  RightOperand right;
+
+  void store_in(const recorder::Local& target) const;
+};
+
 template <typename T>
 class LocalTensor : public recorder::Local {
  public:
@@ -54,6 +68,17 @@ class LocalTensor : public recorder::Local {
       : Local{recorder::kElementsOf<T>, where, start, recorder::kElementsOf<T>.bytes(count)} {}
   explicit LocalTensor(const Local& other) : Local(other) { static_cast<Elements&>(*this) = recorder::kElementsOf<T>; }
   explicit LocalTensor(const TBuffAddr& start) : LocalTensor() { SetAddr(start); }
+
+  LocalTensor& operator=(const TensorExpression& expression) {
+    expression.store_in(*this);
+    return *this;
+  }
+  TensorExpression operator+(const RightOperand& right) const { return {"add", *this, right}; }
+  TensorExpression operator-(const RightOperand& right) const { return {"sub", *this, right}; }
+  TensorExpression operator*(const RightOperand& right) const { return {"mul", *this, right}; }
+  TensorExpression operator/(const RightOperand& right) const { return {"div", *this, right}; }
+  TensorExpression operator&(const RightOperand& right) const { return {"and", *this, right}; }
+  TensorExpression operator|(const RightOperand& right) const { return {"or", *this, right}; }
 
   LocalTensor operator[](uint32_t index) const { return LocalTensor(moved(recorder::Long{index} * bits / 8)); }
   template <typename U>

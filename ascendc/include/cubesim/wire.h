@@ -26,6 +26,7 @@ enum class Tag : Int {
   kAllocation,
   kBlock,
   kLaunchEnd,
+  kReadBack,
   kTransfer,
   kMove,
   kMmad,
@@ -103,6 +104,12 @@ struct Block {
 
 struct LaunchEnd {
   static constexpr Tag kTag = Tag::kLaunchEnd;
+  Int unused;
+};
+
+// The host copies from GM, so it may now check results that were never computed.
+struct ReadBack {
+  static constexpr Tag kTag = Tag::kReadBack;
   Int unused;
 };
 

@@ -153,6 +153,12 @@ void ChildProcess::write(const void* bytes, std::size_t size) const {
   send(channel_, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
+void ChildProcess::hurry(bool is_hurried) {
+  if (ending_.exceeded) return;
+  ending_.was_hurried = is_hurried;
+  deadline_ = is_hurried ? std::min(start_ + allowed_, Clock::now() + allowed_ / 10) : start_ + allowed_;
+}
+
 Ending ChildProcess::finish() {
   for (std::array<char, 4096> unwanted{}; read(unwanted) > 0;) {
   }

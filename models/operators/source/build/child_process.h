@@ -18,6 +18,7 @@ struct Ending {
   int status = 0;
   int signal = 0;
   std::optional<Limit> exceeded;
+  bool was_hurried = false;
   std::string output;  // Both streams. Of a long one, the start and the end.
 
   static constexpr int kNotStarted = 127;
@@ -36,6 +37,8 @@ class ChildProcess {
 
   std::size_t read(std::span<char> room);  // 0 once it has ended.
   void write(const void* bytes, std::size_t size) const;
+  // From now on it gets a tenth of its time, or with false the rest of it again.
+  void hurry(bool is_hurried);
   Ending finish();
 
  private:
@@ -46,7 +49,9 @@ class ChildProcess {
   void watch();
 
   std::int64_t most_mib_ = limit_value(Limit::kSourceMib);
-  Clock::time_point deadline_ = Clock::now() + std::chrono::seconds(limit_value(Limit::kSourceSeconds));
+  std::chrono::milliseconds allowed_ = std::chrono::seconds(limit_value(Limit::kSourceSeconds));
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point deadline_ = start_ + allowed_;
   Clock::time_point next_watch_;
   pid_t pid_ = -1;
   int channel_ = -1;

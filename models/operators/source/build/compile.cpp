@@ -29,7 +29,8 @@ class Compiler {
  public:
   Compiler(const SourceSpec& spec, std::int64_t architecture, const SourceMap& scenario)
       : spec_(spec), scenario_(scenario), is_a2_(architecture == 2201) {
-    define({{"__NPU_ARCH__", std::to_string(architecture)}, {"__CCE_AICORE__", is_a2_ ? "220" : "310"}});
+    define(
+        {{"__CCE__", "1"}, {"__NPU_ARCH__", std::to_string(architecture)}, {"__CCE_AICORE__", is_a2_ ? "220" : "310"}});
     if (spec.tiling_key) define({{"TILING_KEY_VAR", std::to_string(*spec.tiling_key)}});
     for (const fs::path& folder : spec.include) options_.insert(options_.end(), {"-I", folder});
     if (spec.calls_a_kernel()) options_.insert(options_.end(), {"-include", "cubesim/tiling_data.h"});
@@ -69,9 +70,16 @@ class Compiler {
     }
   }
 
-  std::string run(std::vector<std::string> words) const {
-    words.insert(words.begin(), {program_, "-std=gnu++17", "-fdiagnostics-color=never"});
-    const Ending ending = ChildProcess(words, scratch_.path(), ChildProcess::Role::kCompiler).finish();
+  [[nodiscard]] Ending attempt(std::vector<std::string> words, const char* standard) const {
+    words.insert(words.begin(), {program_, standard, "-fdiagnostics-color=never"});
+    return ChildProcess(words, scratch_.path(), ChildProcess::Role::kCompiler).finish();
+  }
+
+  std::string run(const std::vector<std::string>& words) const {
+    Ending ending = attempt(words, "-std=gnu++17");
+    // The vendor's compiler finds Add<half>(x, ...) by the namespace of x, which GCC does only from C++20 on.
+    if (ending.output.find("was not declared in this scope; did you mean 'AscendC::") != std::string::npos)
+      ending = attempt(words, "-std=gnu++20");
     if (ending.is_success()) return ending.output;
     if (ending.exceeded)
       refuse_over_limit(*ending.exceeded, {shown_path(spec_.file)}, "", "the compiler did not finish");

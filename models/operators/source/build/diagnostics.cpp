@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <regex>
@@ -21,6 +22,25 @@ std::vector<std::string> split_lines(std::string_view text) {
   return boost::split(lines, text, [](char letter) { return letter == '\n'; });
 }
 
+// Templates' arguments can fill a screen.
+std::string shortened(std::string line) {
+  constexpr std::size_t kLongestArguments = 80;
+  for (const auto& [ours, theirs] : {std::pair{"short unsigned int, 5, 10, cubesim::wire::Type::kFp16", "half"},
+                                     {"short unsigned int, 8, 7, cubesim::wire::Type::kBf16", "bfloat16_t"}})
+    boost::replace_all(line, fmt::format("cubesim::recorder::SmallFloat<{}>", ours), theirs);
+  std::vector<std::size_t> open;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '<') open.push_back(at + 1);
+    if (line[at] != '>' || open.empty()) continue;
+    if (open.size() == 1 && at - open.back() > kLongestArguments) {
+      line.replace(open.back(), at - open.back(), "...");
+      at = open.back() + 3;
+    }
+    open.pop_back();
+  }
+  return line;
+}
+
 // An error inside cubesim's headers is put on the user's line that led there.
 Diagnostic first_error(const std::string& printed, std::string_view kit_folder) {
   constexpr std::size_t kLongestMessage = 400;
@@ -28,7 +48,7 @@ Diagnostic first_error(const std::string& printed, std::string_view kit_folder) 
   static const std::regex kOfLinker("undefined reference.*|multiple definition.*|error: .*");
   Diagnostic found;
   for (const std::string& whole : split_lines(printed)) {
-    const std::string line = whole.substr(0, kit_folder.size() + 2 * kLongestMessage);
+    const std::string line = shortened(whole).substr(0, kit_folder.size() + 2 * kLongestMessage);
     std::smatch parts;
     if (std::regex_search(line, parts, kPlaced)) {
       const bool is_error = parts[3].matched;

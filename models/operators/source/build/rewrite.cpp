@@ -100,7 +100,10 @@ class Rewriter {
     if (token == "__global__") wrap_kernel(declaration_around(tokens_, at));
     if (is_among(token, {"__global__", "__cube__", "__vector__"})) blank(at, at + 1);
     if (token == "__mix__") blank(at, tokens_.closing(at + 1) + 1);
-    if (token == "[" && tokens_[at + 1] == "aicore" && tokens_[at + 2] == "]") blank(at, at + 3);
+    if (token == "[" && is_among(tokens_[at + 1], {"host", "aicore"})) {
+      const std::size_t close = tokens_.closing(at);
+      if (tokens_[at + 1] == "aicore" || tokens_[close - 1] == "aicore") blank(at, close + 1);
+    }
     if (is_triple(at, "<") && tokens_[at - 1] != "operator") rewrite_launch(at);
   }
 

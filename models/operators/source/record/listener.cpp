@@ -103,6 +103,7 @@ void Listener::begin_launch(const wire::Header& header, const wire::Launch& laun
   known_.clear();
   messages_.clear();
   heard_.is_in_a_launch = true;
+  program_.hurry(false);
   program_.write(&kind, sizeof kind);
 }
 
@@ -210,6 +211,7 @@ void Listener::dispatch(const wire::Header& header) {
     case Tag::kLaunch:
       return begin_launch(header, take<wire::Launch>());
     case Tag::kRepeat:
+      program_.hurry(false);
       heard_.order.push_back(
           draft_by_launch_message_[decoded<std::size_t>(take<wire::Repeat>().launch, draft_by_launch_message_.size())]);
       return count(header, kCallsWorthANewOne);
@@ -226,6 +228,9 @@ void Listener::dispatch(const wire::Header& header) {
     case Tag::kLaunchEnd:
       take<wire::LaunchEnd>();
       return end_launch();
+    case Tag::kReadBack:
+      take<wire::ReadBack>();
+      return program_.hurry(!heard_.order.empty());
     case Tag::kTransfer:
       return add_transfer(header, take<wire::Transfer>());
     case Tag::kMove:

@@ -59,6 +59,12 @@ std::string last_words(const Ending& ending) {
 void judge(const Ending& ending, Heard& heard) {
   const Location& place = heard.last_call;
   const char* after = place.line > 0 ? " after this call" : "";
+  if (ending.exceeded == Limit::kSourceSeconds && ending.was_hurried) {
+    heard.warnings.emplace_back(
+        "The program was stopped while it worked on its results, so any later launch is missing. "
+        "CUBESIM_MAX_SOURCE_SECONDS gives it longer.");
+    return;
+  }
   if (ending.exceeded) {
     refuse_over_limit(
         *ending.exceeded, place, "",
