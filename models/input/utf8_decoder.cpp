@@ -1,10 +1,15 @@
 #include "models/input/utf8_decoder.h"
 
-#include <iconv.h>
-
 #include <cerrno>
 #include <cstdint>
 #include <system_error>
+
+// The C library's. A prefix that has fmt, as conda's does, may also have GNU libiconv's <iconv.h>, which renames them.
+extern "C" {
+void* iconv_open(const char* to, const char* from);
+std::size_t iconv(void* converter, char** from, std::size_t* from_left, char** to, std::size_t* to_left);
+int iconv_close(void* converter);
+}
 
 namespace cubesim {
 
@@ -14,7 +19,7 @@ Utf8Decoder::Utf8Decoder(std::string_view first_piece) {
   const bool big = zero(0) || first_piece.starts_with("\xFE\xFF");
   if (!big && !zero(1) && !first_piece.starts_with("\xFF\xFE")) return;
   const char* encoding = big ? (zero(1) ? "UTF-32BE" : "UTF-16BE") : (zero(2) && zero(3) ? "UTF-32LE" : "UTF-16LE");
-  iconv_t converter = iconv_open("UTF-8", encoding);
+  void* converter = iconv_open("UTF-8", encoding);
   if (reinterpret_cast<std::intptr_t>(converter) == -1) throw std::system_error(errno, std::generic_category());
   converter_.reset(converter, iconv_close);
 }
