@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "models/isa/calls.h"
 #include "sim/checks/wording.h"
@@ -66,9 +67,10 @@ class StepRecorder {
     has_signals_ |= signals;
     if (steps_.is_outlined.back()) {
       if (signals) steps_.complete = false;
-      if (!effects.gm) return;
+      if (!effects.gm || (effects.gm->use == Use::kRead && !written_.contains(effects.gm->region.tensor))) return;
       effects.local = {};
     }
+    if (effects.gm && effects.gm->use != Use::kRead) written_.insert(effects.gm->region.tensor);
     if (--room_ < 0) steps_.complete = false;
     if (!steps_.complete) return;
 
@@ -134,6 +136,7 @@ class StepRecorder {
   int core_ = 0;
   bool on_aic_ = false;
   bool has_signals_ = false;
+  std::set<TensorId> written_;
   std::vector<int> partners_;  // The cores of the other kind in its group, whose buffers it can write.
 };
 

@@ -75,6 +75,18 @@ struct Nd2NzParams {
 };
 
 struct Dn2NzParams {
+  Dn2NzParams() = default;
+  Dn2NzParams(uint16_t dn_num, uint16_t n_value, uint32_t d_value, uint64_t src_dn_matrix_stride, uint64_t src_dvalue,
+              uint16_t dst_nz_c0_stride, uint16_t dst_nz_nstride, uint32_t dst_nz_matrix_stride)
+      : dnNum(dn_num),
+        nValue(n_value),
+        dValue(d_value),
+        srcDnMatrixStride(src_dn_matrix_stride),
+        srcDValue(src_dvalue),
+        dstNzC0Stride(dst_nz_c0_stride),
+        dstNzNStride(dst_nz_nstride),
+        dstNzMatrixStride(dst_nz_matrix_stride) {}
+
   uint16_t dnNum = 0, nValue = 0;
   uint32_t dValue = 0;
   uint64_t srcDnMatrixStride = 0, srcDValue = 0;
@@ -99,6 +111,10 @@ struct Nz2NdParamsFull {
 };
 
 struct SliceInfo {
+  SliceInfo() = default;
+  SliceInfo(uint32_t start_index, uint32_t end_index, uint32_t gap, uint32_t burst_len, uint32_t shape_value = 0)
+      : startIndex(start_index), endIndex(end_index), stride(gap), burstLen(burst_len), shapeValue(shape_value) {}
+
   uint32_t startIndex = 0, endIndex = 31, stride = 0, burstLen = 32, shapeValue = 0;
 };
 

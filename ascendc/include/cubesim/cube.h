@@ -76,6 +76,18 @@ struct LoadData3DParamsV2 {
 };
 
 struct LoadData3DParamsV2Pro {
+  LoadData3DParamsV2Pro() = default;
+  LoadData3DParamsV2Pro(uint16_t channel_size, bool en_transpose, bool en_small_k, bool filter_size_w,
+                        bool filter_size_h, bool f_matrix_ctrl, uint64_t ext_config, uint64_t filter_config)
+      : channelSize(channel_size),
+        enTranspose(en_transpose),
+        enSmallK(en_small_k),
+        filterSizeW(filter_size_w),
+        filterSizeH(filter_size_h),
+        fMatrixCtrl(f_matrix_ctrl),
+        extConfig(ext_config),
+        filterConfig(filter_config) {}
+
   uint16_t channelSize = 0;
   bool enTranspose = false, enSmallK = false, filterSizeW = false, filterSizeH = false, fMatrixCtrl = false;
   uint64_t extConfig = 0;  // From the lowest 16 bits up: kExtension, mExtension, kStartPt, mStartPt.
@@ -89,6 +101,10 @@ inline constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG;
 enum class FmatrixMode : uint8_t { FMATRIX_LEFT, FMATRIX_RIGHT };
 
 struct LoadDataRepeatParam {
+  LoadDataRepeatParam() = default;
+  LoadDataRepeatParam(uint16_t repeat_stride, uint8_t repeat_time, uint8_t repeat_mode, uint16_t dst_stride = 0)
+      : repeatStride(repeat_stride), repeatTime(repeat_time), repeatMode(repeat_mode), dstStride(dst_stride) {}
+
   uint16_t repeatStride = 0;
   uint8_t repeatTime = 1, repeatMode = 0;
   uint16_t dstStride = 0;
@@ -298,6 +314,13 @@ void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                  square * (p.startIndex + (p.repeatTimes - 1L) * p.srcStride + 1) - 1);
 }
 
+// Libraries name it in templates that a dense product never uses.
+template <typename Tensor, typename Indices, typename Params>
+void LoadDataWithSparse(const Tensor& /*dst*/, const Tensor& /*src*/, const Indices& /*indices*/, const Params& /*p*/,
+                        CUBESIM_AT) {
+  recorder::refuse(at, "LoadDataWithSparse");
+}
+
 template <typename T, typename U = T>
 void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& p, CUBESIM_AT) {
   const recorder::Long block = dst.memory() == wire::Memory::kL1 ? recorder::kBlockBytes : recorder::kFractalBytes;
@@ -381,6 +404,9 @@ inline void SetFixPipeClipRelu(uint64_t /*limit*/, CUBESIM_AT) { recorder::contr
 inline void SetFmatrix(uint16_t /*height*/, uint16_t /*width*/, const uint8_t* /*padding*/, FmatrixMode /*side*/,
                        CUBESIM_AT) {
   recorder::control(at);
+}
+inline void Load3DSetFMatrixCal(uint16_t height, uint16_t width, const uint8_t* padding, CUBESIM_AT) {
+  SetFmatrix(height, width, padding, FmatrixMode::FMATRIX_LEFT, at);
 }
 inline void SetLoadDataBoundary(uint32_t /*boundary*/, CUBESIM_AT) { recorder::control(at); }
 inline void SetMMLayoutTransform(bool /*column_major*/, CUBESIM_AT) { recorder::control(at); }

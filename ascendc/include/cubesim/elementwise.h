@@ -120,6 +120,10 @@ void Duplicate(const LocalTensor<T>& dst, AnyScalar /*value*/, recorder::Mask ma
 }
 
 struct CopyRepeatParams {
+  CopyRepeatParams() = default;
+  CopyRepeatParams(uint16_t dst_stride, uint16_t src_stride, uint16_t dst_repeat_size, uint16_t src_repeat_size)
+      : dstStride(dst_stride), srcStride(src_stride), dstRepeatSize(dst_repeat_size), srcRepeatSize(src_repeat_size) {}
+
   uint16_t dstStride = 0, srcStride = 0, dstRepeatSize = 8, srcRepeatSize = 8;
 };
 template <typename T, bool kSetsMask = true>

@@ -30,6 +30,7 @@ class MatmulRecorder {
     workspace_.pointer = static_cast<uint8_t*>(const_cast<void*>(workspace));
   }
   void WaitIterateAll(CUBESIM_AT);
+  void WaitGetTensorC() {}  // GetTensorC has ordered its copy already.
   void End(CUBESIM_AT);
 
   void SetTensorA(const Local& /*a*/, bool /*is_transposed*/ = false, CUBESIM_AT) {

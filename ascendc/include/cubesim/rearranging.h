@@ -10,17 +10,38 @@
 namespace AscendC {
 
 struct BrcbRepeatParams {
+  BrcbRepeatParams() = default;
+  BrcbRepeatParams(uint16_t dst_blk_stride, uint16_t dst_rep_stride)
+      : dstBlkStride(dst_blk_stride), dstRepStride(dst_rep_stride) {}
+
   uint16_t dstBlkStride = 1, dstRepStride = 8;
 };
 using GatherRepeatParams = BrcbRepeatParams;
 
 struct GatherMaskParams {
+  GatherMaskParams() = default;
+  GatherMaskParams(uint8_t src0_block_stride, uint16_t repeat_times, uint16_t src0_repeat_stride,
+                   uint8_t src1_repeat_stride)
+      : src0BlockStride(src0_block_stride),
+        repeatTimes(repeat_times),
+        src0RepeatStride(src0_repeat_stride),
+        src1RepeatStride(src1_repeat_stride) {}
+
   uint8_t src0BlockStride = 1;
   uint16_t repeatTimes = 0, src0RepeatStride = 8;
   uint8_t src1RepeatStride = 8;
 };
 
 struct TransDataTo5HDParams {
+  TransDataTo5HDParams() = default;
+  TransDataTo5HDParams(bool dst_high_half, bool src_high_half, uint8_t repeat_times, uint16_t dst_rep_stride,
+                       uint16_t src_rep_stride)
+      : dstHighHalf(dst_high_half),
+        srcHighHalf(src_high_half),
+        repeatTimes(repeat_times),
+        dstRepStride(dst_rep_stride),
+        srcRepStride(src_rep_stride) {}
+
   bool dstHighHalf = false, srcHighHalf = false;
   uint8_t repeatTimes = 1;
   uint16_t dstRepStride = 0, srcRepStride = 0;
@@ -33,6 +54,10 @@ enum class TransposeType : uint8_t {
   TRANSPOSE_NHWC2NCHW
 };
 struct TransposeParamsExt {
+  TransposeParamsExt() = default;
+  TransposeParamsExt(uint16_t n_size, uint16_t c_size, uint16_t h_size, uint16_t w_size, TransposeType transpose_type)
+      : nSize(n_size), cSize(c_size), hSize(h_size), wSize(w_size), transposeType(transpose_type) {}
+
   uint16_t nSize = 0, cSize = 0, hSize = 0, wSize = 0;
   TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
 };

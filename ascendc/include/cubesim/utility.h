@@ -76,6 +76,8 @@ int64_t ScalarGetSFFValue(uint64_t bits) {
 inline int64_t CountLeadingZero(uint64_t bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }
 inline int64_t ScalarCountLeadingZero(uint64_t bits) { return CountLeadingZero(bits); }
 
+template <typename T>
+struct SizeOfBits : std::integral_constant<uint32_t, recorder::kElementsOf<T>.bits> {};
 template <typename T, typename U>
 using IsSameType = std::is_same<T, U>;
 template <bool kCondition, typename T, typename U>

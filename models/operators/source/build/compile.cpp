@@ -19,6 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The vendor's compiler is a Clang, and takes specialisations inside a class, which GCC does not.
+struct NeedsClang : std::exception {};
+
 // A source file after the preprocessor.
 struct Unit {
   std::string text;
@@ -27,8 +30,8 @@ struct Unit {
 
 class Compiler {
  public:
-  Compiler(const SourceSpec& spec, std::int64_t architecture, const SourceMap& scenario)
-      : spec_(spec), scenario_(scenario), is_a2_(architecture == 2201) {
+  Compiler(std::string program, const SourceSpec& spec, std::int64_t architecture, const SourceMap& scenario)
+      : spec_(spec), scenario_(scenario), is_a2_(architecture == 2201), program_(std::move(program)) {
     define(
         {{"__CCE__", "1"}, {"__NPU_ARCH__", std::to_string(architecture)}, {"__CCE_AICORE__", is_a2_ ? "220" : "310"}});
     if (spec.tiling_key) define({{"TILING_KEY_VAR", std::to_string(*spec.tiling_key)}});
@@ -58,6 +61,8 @@ class Compiler {
       if (asks_types) preprocess_all({});
       built_.programs.push_back(link());
     }
+    if (const std::string undefined = undefined_macros(printed_, kit_.native()); !undefined.empty())
+      built_.warnings.push_back(undefined + ".");
     return std::move(built_);
   }
 
@@ -81,20 +86,22 @@ class Compiler {
     if (ending.output.find("was not declared in this scope; did you mean 'AscendC::") != std::string::npos)
       ending = attempt(words, "-std=gnu++20");
     if (ending.is_success()) return ending.output;
+    if (ending.output.find("explicit specialization in non-namespace scope") != std::string::npos) throw NeedsClang();
     if (ending.exceeded)
       refuse_over_limit(*ending.exceeded, {shown_path(spec_.file)}, "", "the compiler did not finish");
     if (ending.status == Ending::kNotStarted && ending.output.empty())
       throw InputError({shown_path(spec_.file)}, "", "cannot run the compiler " + in_quotes(program_),
-                       "Install g++, or name another in the environment variable CUBESIM_CXX");
-    refuse_compiling(ending.output, spec_, kit_.native());
+                       "Install it, or name another in the environment variable CUBESIM_CXX");
+    refuse_compiling(ending.output, spec_, kit_.native(), undefined_macros(printed_, kit_.native()));
   }
 
   // The compiler gets the file as text, however it was saved.
   void preprocess(const fs::path& file, const std::vector<std::string>& more) {
     scratch_.write("in/user.cpp",
                    line_marker(1, file.native()) + decode_text(read_file(file), shown_path(file)) + "\n");
-    std::vector<std::string> words{
-        "-E", "-o", "out.ii", "-I", kit_ / "include", "-iquote", file.parent_path(), "-include", "cubesim/prelude.h"};
+    std::vector<std::string> words{"-E",       "-Wundef",          "-o",      "out.ii",
+                                   "-I",       kit_ / "include",   "-iquote", file.parent_path(),
+                                   "-include", "cubesim/prelude.h"};
     for (const auto& [name, value] : spec_.defines) words.push_back(fmt::format("-D{}={}", name, value));
     for (const auto& part : {options_, more, {"-I", file.parent_path(), "in/user.cpp"}})
       words.insert(words.end(), part.begin(), part.end());
@@ -157,15 +164,10 @@ class Compiler {
     return cached;
   }
 
-  static std::string chosen_compiler() {
-    const char* chosen = std::getenv("CUBESIM_CXX");
-    return chosen != nullptr && *chosen != 0 ? chosen : "g++";
-  }
-
   const SourceSpec& spec_;
   const SourceMap& scenario_;
   bool is_a2_;
-  std::string program_ = chosen_compiler();
+  std::string program_;
   fs::path kit_ = kit_folder();
   Scratch scratch_;
   std::vector<std::string> options_;
@@ -179,7 +181,12 @@ class Compiler {
 }  // namespace
 
 Built compile(const SourceSpec& spec, std::int64_t architecture, const SourceMap& scenario) {
-  return Compiler(spec, architecture, scenario).build();
+  const char* chosen = std::getenv("CUBESIM_CXX");
+  try {
+    return Compiler(chosen != nullptr && *chosen != 0 ? chosen : "g++", spec, architecture, scenario).build();
+  } catch (const NeedsClang&) {
+    return Compiler("clang++", spec, architecture, scenario).build();
+  }
 }
 
 }  // namespace cubesim::ascendc

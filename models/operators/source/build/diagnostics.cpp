@@ -6,7 +6,9 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <regex>
+#include <set>
 
+#include "models/input/spelling.h"
 #include "models/input/text.h"
 
 namespace cubesim::ascendc {
@@ -106,7 +108,21 @@ std::vector<std::string> lines_of_file(const std::string& path) {
   }
 }
 
-void refuse_compiling(const std::string& printed, const SourceSpec& spec, std::string_view kit_folder) {
+std::string undefined_macros(const std::string& printed, std::string_view kit_folder) {
+  static const std::regex kUndefined(R"(["']([A-Za-z]\w*)["'] is not defined, evaluates to)");
+  std::set<std::string> names;
+  for (const std::string& line : split_lines(printed)) {
+    std::smatch parts;
+    if (!line.starts_with(kit_folder) && line.size() < 2000 && std::regex_search(line, parts, kUndefined))
+      names.insert(parts[1]);
+  }
+  if (names.empty()) return "";
+  return fmt::format("An #if takes {} as 0. If the build defines it, add -D {}=VALUE",
+                     listed({names.begin(), names.end()}, "and"), *names.begin());
+}
+
+void refuse_compiling(const std::string& printed, const SourceSpec& spec, std::string_view kit_folder,
+                      const std::string& undefined) {
   auto [where, message] = first_error(printed, kit_folder);
   const std::vector<std::string> lines =
       where.file.starts_with('<') || where.file == "-" ? std::vector<std::string>{} : lines_of_file(where.file);
@@ -121,8 +137,9 @@ void refuse_compiling(const std::string& printed, const SourceSpec& spec, std::s
     remedy = known.remedy;
     break;
   }
+  if (!undefined.empty() && remedy != kNotModelledRemedy) remedy = undefined;
   for (const Define& define : spec.defines) {
-    if (remedy.empty() && std::regex_search(code.substr(0, 400), std::regex("\\b" + define.name + " *=[^=]")))
+    if (std::regex_search(code.substr(0, 400), std::regex("\\b" + define.name + " *=[^=]")))
       remedy = fmt::format("This line declares {}, and only a macro can be defined from outside", define.name);
   }
   where.file = shown_path(where.line > 0 ? std::filesystem::path(where.file) : spec.file);
