@@ -44,6 +44,7 @@ if(NOT DEFINED CMAKE_UNITY_BUILD AND (CMAKE_BUILD_TYPE STREQUAL "Release" OR CUB
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # What is installed must still find a library in a prefix of its own.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
