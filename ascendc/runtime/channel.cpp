@@ -12,6 +12,7 @@
 #include <string>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "runtime.h"
 
@@ -45,7 +46,7 @@ wire::TextId send_text(const char* text) {
 [[noreturn]] void stop(const Site& at, Severity severity, const char* text) {
   send(at, wire::Problem{severity, send_text(text)});
   flush();
-  _exit(1);
+  _exit(severity == Severity::kRefusal ? kRefusedStatus : 1);
 }
 
 // Says where a program was when it crashed or was stopped.
@@ -59,6 +60,26 @@ void report_last_call(int signal) {
   raise(signal);
 }
 
+#ifdef __x86_64__
+// The chip divides by zero without a trap, as Arm does, and idle cores of real kernels count on that.
+void skip_division(int signal, siginfo_t* /*cause*/, void* context) {
+  greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  const auto* code = reinterpret_cast<const std::uint8_t*>(registers[REG_RIP]);  // NOLINT(performance-no-int-to-ptr)
+  int length = (code[0] & 0xf0) == 0x40 ? 1 : 0;
+  if (!core.is_running || code[length] != 0xf7) {
+    std::signal(signal, SIG_DFL);
+    return report_last_call(signal);
+  }
+  const int mode = code[length + 1] >> 6;
+  int base = code[length + 1] & 7;
+  length += 2;
+  if (mode != 3 && base == 4) base = code[length++] & 7;
+  registers[REG_RIP] += length + (mode == 1 ? 1 : mode == 2 || (mode == 0 && base == 5) ? 4 : 0);
+  registers[REG_RDX] = std::exchange(registers[REG_RAX], 0);
+  core.has_divided_by_zero = true;
+}
+#endif
+
 // Before the program's own statics, which may already call the API.
 __attribute__((constructor(101))) void open_channel() {
   static std::array<char, 1 << 16> spare_stack;
@@ -68,6 +89,11 @@ __attribute__((constructor(101))) void open_channel() {
   action.sa_handler = report_last_call;
   action.sa_flags = SA_ONSTACK | SA_RESETHAND;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTERM}) sigaction(signal, &action, nullptr);
+#ifdef __x86_64__
+  action.sa_sigaction = skip_division;
+  action.sa_flags = SA_ONSTACK | SA_SIGINFO;
+  sigaction(SIGFPE, &action, nullptr);
+#endif
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::atexit(flush);
 }

@@ -41,24 +41,31 @@ void run_core(const Body& body, wire::Kind kind, Long block, Long blocks, int la
   body.run(body.closure);
   flush_scalar_accesses();
   warn_of_held_slots();
+  if (core.has_divided_by_zero) warn(Site("", 0), "a kernel divides by zero, which is taken to give 0");
   core = {};
 }
 
-// Each trial is a copy of the process, so that it leaves nothing behind. It ends at its core's first work.
+// Each trial is a copy of the process, so that it leaves nothing behind. It ends at its cores' first work.
 wire::Trial try_both_kinds(const Body& body, Long blocks) {
   static auto* const kShared = static_cast<wire::Trial*>(
       mmap(nullptr, sizeof(wire::Trial), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   *kShared = {};
-  for (const int lane : {-1, 0}) {
+  for (const int lane : {0, -1}) {
     if ((lane < 0 ? chip().records_aics : chip().records_aivs) == 0) continue;
     const pid_t copy = fork();
     if (copy == 0) {
       mute();
       trial = kShared;
-      run_core(body, wire::Kind::kMixed, 0, blocks, lane);
+      for (Long block = 0; block < blocks && (block == 0 || kShared->declared == wire::Kind::kUnknown); ++block)
+        run_core(body, wire::Kind::kMixed, block, blocks, lane);
       _exit(0);
     }
-    waitpid(copy, nullptr, 0);
+    int status = 0;
+    waitpid(copy, &status, 0);
+    // Vector code may well fail on an AIC. Otherwise the real run must meet the failure too, and report it.
+    const bool is_refused = WIFEXITED(status) && WEXITSTATUS(status) == kRefusedStatus;
+    if (status != 0 && lane == 0) kShared->has_vector_work = 1;
+    if (status != 0 && lane < 0 && (is_refused || kShared->has_vector_work == 0)) kShared->has_cube_work = 1;
   }
   return *kShared;
 }

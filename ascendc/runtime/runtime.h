@@ -7,6 +7,7 @@ namespace cubesim::recorder {
 
 wire::TextId text_id(const char* text);  // It is sent the first time, and must outlive the program.
 void flush();
+inline constexpr int kRefusedStatus = 2;
 // In a trial nothing is sent, and whatever would end the program ends only the trial.
 void mute();
 bool is_muted();

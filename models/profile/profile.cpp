@@ -25,7 +25,7 @@ constexpr std::string_view kWithShapes =
     "op_summary*.csv or kernel_details.csv";
 
 constexpr std::string_view kFromItsSource =
-    "Only its source says what such a kernel does: state that as a `matmul` with its tiling, or as a `kernel`";
+    "Only its source says what such a kernel does: run that, as in cubesim run FILE.asc --chip NAME";
 
 constexpr std::array<std::pair<Column, std::string_view>, 7> kTimeColumns{
     {{Column::kDuration, "task_duration_us"},

@@ -56,7 +56,8 @@ class ManualSlow : public testing::TestWithParam<std::string> {};
 
 TEST_P(ManualSlow, CommandsDoWhatThePageSays) {
   const ScratchFolder folder;
-  std::filesystem::copy(source_path("scenarios"), folder.path("scenarios"), std::filesystem::copy_options::recursive);
+  for (const char* copied : {"scenarios", "examples"})
+    std::filesystem::copy(source_path(copied), folder.path(copied), std::filesystem::copy_options::recursive);
   std::filesystem::create_directories(folder.path("docs/pictures"));
   for (const std::string& command : commands_shown_in(GetParam())) {
     const ShellOutcome outcome = folder.run(command);

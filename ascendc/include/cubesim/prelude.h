@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <tuple>
 #include <type_traits>
 
 #include "cubesim/numbers.h"
@@ -34,6 +36,7 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define GM_ADDR uint8_t*
+#define ACLRT_LAUNCH_KERNEL(name) aclrtlaunch_##name
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
@@ -108,6 +111,45 @@ void kernel(const char* name, wire::Kind kind, const Closure& closure, const Arg
 // What stood between <<< and >>>.
 template <typename... Unused>
 void launch(const Site& at, Long blocks, const Unused&... /*memory_and_stream*/) {
+  start(at, blocks);
+}
+
+// An argument of ACLRT_LAUNCH_KERNEL, which passes a struct by its address. The kernel is in another file.
+struct Passed {
+  template <typename Given>
+  Passed(const Given& given) {
+    if constexpr (std::is_convertible_v<Given, const void*>) {
+      pointer = const_cast<void*>(static_cast<const void*>(given));
+    } else {
+      whole = static_cast<Long>(given);
+      real = static_cast<double>(given);
+    }
+  }
+
+  template <typename Wanted>
+  [[nodiscard]] Wanted as() const {
+    if constexpr (std::is_pointer_v<Wanted>) {
+      return static_cast<Wanted>(pointer);
+    } else if constexpr (std::is_integral_v<Wanted> || std::is_enum_v<Wanted>) {
+      return static_cast<Wanted>(whole);
+    } else if constexpr (std::is_convertible_v<double, Wanted>) {
+      return real;
+    } else {
+      return *static_cast<Wanted*>(pointer);
+    }
+  }
+
+  void* pointer = nullptr;
+  Long whole = 0;
+  double real = 0;
+};
+
+template <typename... Parameters>
+void launch_passed(void (*kernel)(Parameters...), const Site& at, Long blocks,
+                   std::initializer_list<Passed> arguments) {
+  if (arguments.size() != sizeof...(Parameters)) fault(at, "the launch has not as many arguments as the kernel");
+  [[maybe_unused]] const Passed* next = arguments.begin();
+  std::apply(kernel, std::tuple<Parameters...>{(next++)->as<Parameters>()...});
   start(at, blocks);
 }
 

@@ -97,6 +97,7 @@ struct Core {
   wire::Kind kind = wire::Kind::kUnknown;
   bool is_atomic = false;
   bool uses_hf32 = false;
+  bool has_divided_by_zero = false;
   bool mask_counts = false;
   Long mask = 1 << 30;  // The elements of a repeat up to the last that is on; or the count.
   Long load_repeats = 1;

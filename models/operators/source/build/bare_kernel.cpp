@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <set>
 
 #include "models/input/text.h"
 #include "models/operators/source/build/arguments.h"
+#include "models/operators/source/build/diagnostics.h"
 
 namespace cubesim::ascendc {
 namespace {
@@ -121,6 +124,31 @@ std::string struct_expression(const Argument& argument, const KernelParameter& p
 }
 
 }  // namespace
+
+std::string host_tiling_structs(const std::filesystem::path& kernel_file) {
+  std::set<std::filesystem::path> headers;
+  std::error_code absent;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(kernel_file.parent_path().parent_path() / "op_host", absent)) {
+    if (entry.path().extension() == ".h" &&
+        entry.path().stem().string().starts_with(kernel_file.stem().string() + "_tiling"))
+      headers.insert(entry.path());
+  }
+  std::string text;
+  for (const std::filesystem::path& header : headers) {
+    int number = 0;
+    bool is_inside = false;
+    for (const std::string& line : lines_of_file(header)) {
+      ++number;
+      const std::string code = boost::trim_left_copy(line);
+      if (code.starts_with("BEGIN_TILING_DATA_DEF") && !std::exchange(is_inside, true))
+        text += line_marker(number, header.native());
+      if (is_inside) text += line + "\n";
+      if (code.starts_with("END_TILING_DATA_DEF") && std::exchange(is_inside, false)) text += ";\n";
+    }
+  }
+  return text;
+}
 
 Harness harness_for(const SourceSpec& spec, const Outline& outline, const SourceMap& scenario) {
   const Kernel& kernel = entry_of(spec, outline, scenario);

@@ -15,6 +15,9 @@ struct Harness {
   std::vector<Define> number_macros;  // ORIG_DTYPE_X, and the DT_ constants that it is compared with.
 };
 
+// The tiling structs that the op_host folder beside an op_kernel folder declares. Empty if there are none.
+std::string host_tiling_structs(const std::filesystem::path& kernel_file);
+
 // Throws InputError if the scenario does not say enough, or says what does not fit the kernel.
 Harness harness_for(const SourceSpec& spec, const Outline& outline, const SourceMap& scenario);
 

@@ -13,6 +13,7 @@
 #include "models/operators/source/build/cache.h"
 #include "models/operators/source/build/child_process.h"
 #include "models/operators/source/build/diagnostics.h"
+#include "models/operators/source/build/launch_headers.h"
 
 namespace cubesim::ascendc {
 namespace {
@@ -43,8 +44,7 @@ class Compiler {
     preprocess_all({});
     read_users_files();
     const auto has_main = [](const Unit& unit) { return outline_of(unit.tokens).has_main; };
-    if (spec_.calls_a_kernel() || std::ranges::none_of(units_, has_main))
-      harness_ = harness_for(spec_, outline_of(units_.front().tokens), scenario_);
+    if (spec_.calls_a_kernel() || std::ranges::none_of(units_, has_main)) find_harness();
     const bool asks_types = harness_ && mentions("DTYPE_");
     if (asks_types) define(harness_.value().type_macros);
     if (asks_types && mentions("ORIG_DTYPE_")) define(harness_.value().number_macros);
@@ -67,6 +67,19 @@ class Compiler {
   }
 
  private:
+  void find_harness() {
+    const auto settle = [&] {
+      return !harness_.emplace(harness_for(spec_, outline_of(units_.front().tokens), scenario_)).structs.empty();
+    };
+    const bool guesses_types = settle();
+    const std::string declared = guesses_types ? host_tiling_structs(spec_.file) : "";
+    if (declared.empty()) return;
+    scratch_.write("host_tiling.h", declared);
+    options_.insert(options_.end(), {"-include", "host_tiling.h"});
+    preprocess_all({});
+    settle();
+  }
+
   // The user's own value of a macro comes first.
   void define(const std::vector<Define>& defines) {
     for (const auto& [name, value] : defines) {
@@ -97,8 +110,12 @@ class Compiler {
 
   // The compiler gets the file as text, however it was saved.
   void preprocess(const fs::path& file, const std::vector<std::string>& more) {
-    scratch_.write("in/user.cpp",
-                   line_marker(1, file.native()) + decode_text(read_file(file), shown_path(file)) + "\n");
+    const std::string text = decode_text(read_file(file), shown_path(file));
+    scratch_.write("in/user.cpp", line_marker(1, file.native()) + text + "\n");
+    for (const std::string& kernel : launch_headers_in(text)) {
+      scratch_.write(fmt::format("in/aclrtlaunch_{}.h", kernel), launch_header(kernel));
+      launched_by_name_.insert(kernel);
+    }
     std::vector<std::string> words{"-E",       "-Wundef",          "-o",      "out.ii",
                                    "-I",       kit_ / "include",   "-iquote", file.parent_path(),
                                    "-include", "cubesim/prelude.h"};
@@ -142,7 +159,8 @@ class Compiler {
   }
 
   [[nodiscard]] std::string plain_cpp(const Unit& unit) const {
-    if (!harness_) return rewritten(unit.text, unit.tokens, {}, "");
+    if (!harness_)
+      return rewritten(unit.text, unit.tokens, {}, "") + launch_functions(outline_of(unit.tokens), launched_by_name_);
     std::map<Token, std::string> renamed{{"main", "cubesim_unused_main"}};
     if (!harness_->tiling_type.empty()) renamed["CubesimTilingData"] = harness_->tiling_type;
     return rewritten(unit.text, unit.tokens, renamed, harness_->structs) +
@@ -174,6 +192,7 @@ class Compiler {
   std::deque<Unit> units_;  // Their tokens are views of their texts, so they must not move.
   std::string printed_;     // By the preprocessor.
   std::string users_text_;
+  std::set<std::string> launched_by_name_;
   std::optional<Harness> harness_;
   Built built_;
 };

@@ -16,6 +16,7 @@ bool ends_declaration(Token token) { return token == ";" || token == "{" || toke
 
 // Where the parts of a __global__ function are, among the tokens.
 struct Declaration {
+  std::size_t start = 0;
   std::size_t name = 0;
   std::size_t parameters = 0;  // Their opening bracket.
   std::size_t end = 0;         // The body's brace, or the semicolon.
@@ -33,7 +34,7 @@ Declaration declaration_around(const Tokens& tokens, std::size_t global) {
   Declaration found;
   std::size_t at = global;
   while (at > 0 && !ends_declaration(tokens[at - 1])) --at;
-  for (; at < tokens.size() && !ends_declaration(tokens[at]); ++at) {
+  for (found.start = at; at < tokens.size() && !ends_declaration(tokens[at]); ++at) {
     if (tokens[at] == "__cube__") found.kind = "::cubesim::wire::Kind::kCube";
     if (tokens[at] == "__vector__") found.kind = "::cubesim::wire::Kind::kVector";
     if (tokens[at] != "(") continue;
@@ -128,6 +129,9 @@ class Rewriter {
   }
 
   void wrap_kernel(const Declaration& kernel) {
+    // Operators have names such as div and tanh, which with C's linkage would clash with the host's library.
+    if (tokens_[kernel.start] == "extern" && tokens_[kernel.start + 1] == "\"C\"")
+      blank(kernel.start, kernel.start + 2);
     if (tokens_[kernel.end] != "{" || kernel.parameters == 0) return;
     std::string arguments;
     for (const auto& [name, words, is_pack] : parameters_of(tokens_, kernel.parameters)) {

@@ -190,6 +190,8 @@ std::int64_t survey(Cast& cast, const std::vector<Role>& roles) {
       for (const CallId id : launch.blocks[block][roles[core].lane].calls) {
         const Call& call = launch.calls[id];
         instructions += call.product() != nullptr ? cast.products.estimated_instructions(*call.product()) : 1;
+        if (const auto* instruction = std::get_if<Instruction>(&call.what))
+          instructions += cast.costs.of(*instruction) > Cycles{} ? 1 : 0;
         const auto* meeting = std::get_if<wire::Meeting>(&call.what);
         if (meeting == nullptr) continue;
         Attendance& cores = cast.meetings[meeting->place];
