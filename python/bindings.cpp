@@ -6,6 +6,7 @@
 #include <chrono>
 #include <future>
 #include <system_error>
+#include <utility>
 
 #include "cubesim/api.h"
 #include "models/input/text.h"
@@ -85,9 +86,9 @@ void raise_in_python(const char* type, const std::exception& error) {
                   printable(repaired_utf8(error.what())).c_str());
 }
 
-void translate_exception(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's type.
+void translate_exception(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const InputError& error) {
     raise_in_python("InputError", error);
   } catch (const KernelFault& fault) {
