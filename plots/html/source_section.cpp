@@ -65,6 +65,10 @@ void add_source(Page& page, const Result& result) {
       "Microseconds on each core, on the pipe that the line keeps busiest. The stalls are part of the time. Pipes work "
       "side by side, so the lines add up to more than the kernel takes.",
       Emphasis::kAside);
+  const Grid costliest = costliest_lines(result, 5);
+  std::vector<TableRow> costly(costliest.rows.size());
+  std::ranges::transform(costliest.rows, costly.begin(), [](const auto& cells) { return TableRow{cells}; });
+  page.add_table(costliest.columns, costly);
   const auto files = files_of(result);
   for (const auto& [name, rows] : by_file) {
     page.add_paragraph(name);

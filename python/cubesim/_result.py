@@ -119,6 +119,11 @@ class Result:
         return list(self._keys.get("steps", []))
 
     @property
+    def lines(self) -> list[dict[str, Any]]:
+        """What each line of Ascend C cost on each pipe. Empty unless the scenario has `source`."""
+        return list(self._keys.get("lines", []))
+
+    @property
     def warnings(self) -> list[str]:
         return list(self._keys["warnings"])
 

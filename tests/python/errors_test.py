@@ -1,8 +1,9 @@
 import os
 from pathlib import Path
+from unittest import mock
 
 import cubesim
-from support import DEADLOCK, PROFILE, InScratchFolder, command, matmul
+from support import DEADLOCK, PROFILE, ROOT, InScratchFolder, command, matmul
 
 
 class Errors(InScratchFolder):
@@ -60,3 +61,12 @@ class Errors(InScratchFolder):
         with self.assertRaisesRegex(cubesim.KernelFault, "deadlock"):
             cubesim.run(DEADLOCK)
         self.assertEqual(cubesim.run(matmul()).to_json(), before)
+
+    def test_source_runs_only_when_it_is_allowed_or_named(self):
+        examples = ROOT / "examples/ascendc"
+        self.assert_fails_as(lambda: cubesim.run(examples / "add.yaml"), "run", examples / "add.yaml")
+        with mock.patch.dict(os.environ, CUBESIM_CACHE_DIR="cache"):
+            allowed = cubesim.run(examples / "add.yaml", allow_source=True)
+            named = cubesim.run(examples / "matmul_one_tile.asc", set={"chip": "910B2"})
+        self.assertEqual(allowed.summary["gm_write_bytes"], 48 * 65536 * 2)
+        self.assertEqual(max(named.lines, key=lambda line: line["time_us"])["pipe"], "MTE2")

@@ -241,7 +241,8 @@ struct Drain {
 };
 
 inline Drain drain_of(const AscendC::FixpipeParamsV220& p, AscendC::CO2Layout layout) {
-  return {p, layout, p.ndNum, 2 * kFractalBytes * p.srcNdStride, p.dstNdStride};
+  return {p, layout, p.ndNum, 2 * (chip().architecture == 2201 ? kFractalBytes : kBlockBytes) * p.srcNdStride,
+          p.dstNdStride};
 }
 
 template <AscendC::CO2Layout kFormat>

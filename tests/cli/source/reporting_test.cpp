@@ -34,7 +34,7 @@ TEST_F(SourceSlow, QueuesRaiseNoWarningUntilASlotLeaks) {
 TEST_F(SourceSlow, AWrongKernelOrProgramIsNamedWithItsLine) {
   write_kernel(R"(DataCopy(ub, x, 16);
     switch (*first) {
-      case 'o': DataCopy(ub, x[512 * 1024], 4096); break;
+      case 'o': case 'w': DataCopy(ub, x[512 * 1024 - (*first == 'w' ? 16 : 0)], 4096); break;
       case 'u': DataCopy(ub[96 * 1024], x, 16); break;
       case 's': SyncAll(); break;
       case 'c': *(volatile int*)nullptr = 0; break;
@@ -47,6 +47,7 @@ TEST_F(SourceSlow, AWrongKernelOrProgramIsNamedWithItsLine) {
   const auto with = [](const char* letter) { return fmt::format("{} --set source.args={}", kRunKernel, letter); };
   EXPECT_THAT(output_of(with("n")), HasSubstr("Task duration"));
   EXPECT_THAT(fault_of(with("o")), HasSubstr("k.asc:12: out of bounds: this reads bytes 1048576 to 1056767 of first"));
+  EXPECT_THAT(output_of(with("w") + " 2>&1"), HasSubstr("warning: k.asc:12: out of bounds"));
   EXPECT_THAT(fault_of(with("u")), HasSubstr("k.asc:13: out of bounds"));
   EXPECT_THAT(fault_of(with("s")), HasSubstr("k.asc:14: deadlock: this waits for all 49 blocks, but only 48"));
   EXPECT_THAT(refusal_of(with("c")), HasSubstr("k.asc:10: the program crashed after this call: segmentation fault"));

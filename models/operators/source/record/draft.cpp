@@ -46,7 +46,12 @@ void Draft::absorb(const Draft& other) {
     }
   }
   for (const Allocation& allocation : other.allocations) {
-    if (std::ranges::count(allocations, allocation.number, &Allocation::number) == 0) allocations.push_back(allocation);
+    const auto known = std::ranges::find(allocations, allocation.number, &Allocation::number);
+    if (known == allocations.end()) {
+      allocations.push_back(allocation);
+    } else {
+      known->reach = std::max(known->reach, allocation.reach);
+    }
   }
   uses.insert(other.uses.begin(), other.uses.end());
 }

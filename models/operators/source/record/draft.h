@@ -1,6 +1,7 @@
 // One launch while its messages arrive.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -21,6 +22,7 @@ struct Allocation {
   wire::Int number = 0;
   std::string name;
   Bytes size;
+  Bytes reach{};  // Of the copies that run past its end.
 };
 
 struct TensorUse {
@@ -38,6 +40,8 @@ struct Draft {
 };
 
 // The allocator hands out whole lines, so a copy that is rounded up stays in bounds.
-inline Bytes usable_size(const Allocation& allocation) { return {round_up(allocation.size.count + 32, 512)}; }
+inline Bytes usable_size(const Allocation& allocation) {
+  return std::max(allocation.reach, Bytes{round_up(allocation.size.count + 32, 512)});
+}
 
 }  // namespace cubesim::ascendc

@@ -55,6 +55,8 @@ CubeTiling obeying(const wire::TilingQuestion& question, const TilingProblem& pr
   const Mnk& shape = problem.shape;
   CubeTiling tiling = fast_path_tiling(problem, callers);
   const CubeTiling fast = tiling;
+  // Where either cut is as good, kernels count on one along M.
+  if (shape.m == shape.n && tiling.block.m > tiling.block.n) std::swap(tiling.block.m, tiling.block.n);
   for (const auto& [axis, base] : {std::pair{Axis::kM, given.base_m}, {Axis::kN, given.base_n}}) {
     if (base > 0) along(tiling.block, axis) = std::min(along(shape, axis), round_up(along(tiling.block, axis), base));
   }

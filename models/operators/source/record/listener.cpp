@@ -75,9 +75,13 @@ void Listener::report(const wire::Header& header, const wire::Problem& problem) 
   if (problem.severity == Severity::kFault) throw KernelFault(heading_of(place) + what + ".");
   if (problem.severity == Severity::kLastSeen) {
     heard_.last_call = place;
-  } else if (heard_.warnings.size() < kMostWarnings) {
-    heard_.warnings.push_back(heading_of(place) + what + ".");
+  } else {
+    warn(heading_of(place) + what + ".");
   }
+}
+
+void Listener::warn(const std::string& warning) {
+  if (heard_.warnings.size() < kMostWarnings) heard_.warnings.push_back(warning);
 }
 
 Kind Listener::kind_for(wire::Trial trial) const {
@@ -145,7 +149,7 @@ const Listener::Known& Listener::add_call(const wire::Header& header, const Mess
   return entry->second;
 }
 
-const Allocation& Listener::note_use(const wire::Address& address, Bytes pitch) {
+Allocation& Listener::note_use(const wire::Address& address, Bytes pitch) {
   const auto allocation = std::ranges::find(draft_.allocations, address.allocation, &Allocation::number);
   expect_sound(allocation != draft_.allocations.end());
   const TensorUse first{dtype_of(static_cast<wire::Type>(address.type))};
@@ -165,11 +169,16 @@ void Listener::add_transfer(const wire::Header& header, wire::Transfer transfer)
   });
   stream_->offsets.push_back(offset);
   if (offset <= call.room) return;
-  const Allocation& allocation = note_use(transfer.gm, {});
-  throw KernelFault(fmt::format("{}out of bounds: this {} bytes {} to {} of {}, which has {} B.",
-                                heading_of(place_of(header)), transfer.to_gm != 0 ? "writes" : "reads", offset.count,
-                                (offset + reach()).count - 1,
-                                allocation.name.empty() ? "an allocation" : allocation.name, allocation.size.count));
+  Allocation& allocation = note_use(transfer.gm, {});
+  const std::string problem =
+      fmt::format("{}out of bounds: this {} bytes {} to {} of {}, which has {} B.", heading_of(place_of(header)),
+                  transfer.to_gm != 0 ? "writes" : "reads", offset.count, (offset + reach()).count - 1,
+                  allocation.name.empty() ? "an allocation" : allocation.name, allocation.size.count);
+  // A last tile that is copied whole gets by on the chip, whose pages are large. Even the vendor's examples do it.
+  constexpr Bytes kLongestOverrun = 64_KiB;
+  if (offset >= allocation.size || offset + reach() > allocation.size + kLongestOverrun) throw KernelFault(problem);
+  if (allocation.reach == 0_B) warn(problem);
+  allocation.reach = std::max(allocation.reach, Bytes{round_up((offset + reach()).count, 512)});
 }
 
 void Listener::add_product(const wire::Header& header, const Product& product) {

@@ -44,6 +44,7 @@ class Listener {
   void dispatch(const wire::Header& header);
 
   void report(const wire::Header& header, const wire::Problem& problem);
+  void warn(const std::string& warning);
   void begin_launch(const wire::Header& header, const wire::Launch& launch);
   void end_launch();
   [[nodiscard]] wire::Kind kind_for(wire::Trial trial) const;
@@ -52,7 +53,7 @@ class Listener {
   const Known& add_call(const wire::Header& header, const Message& message, Decode decode);
   void add_transfer(const wire::Header& header, wire::Transfer transfer);
   void add_product(const wire::Header& header, const Product& product);
-  const Allocation& note_use(const wire::Address& address, Bytes pitch);
+  Allocation& note_use(const wire::Address& address, Bytes pitch);
   void count(const wire::Header& header, std::int64_t calls);
 
   [[nodiscard]] const std::string& text(wire::TextId id) const;
