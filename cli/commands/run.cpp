@@ -49,9 +49,13 @@ void run_files(const Arguments& arguments) {
     }
     ++run;
   }
-  if (!advises)
+  const auto has_advice = [](const RecordedRun& one) { return one.result.lines.empty(); };  // Source is not rewritten.
+  if (!advises && std::ranges::any_of(runs, has_advice)) {
     outputs.terminal() << "\nAdd --advise to see what would make it faster"
                        << (details ? ".\n" : ", or --details for every figure.\n");
+  } else if (!advises && html == nullptr) {
+    outputs.terminal() << "\nAdd --html PATH to see the source with each line's time beside it.\n";
+  }
   if (json != nullptr) *json << run_json(runs, scenarios.size() == 1, advice);
   if (html != nullptr) *html << run_report(runs, advice);
   if (failures.any())

@@ -103,7 +103,7 @@ void add_single_run(Page& page, const RecordedRun& run, const Advice* advice, st
   add_run_warnings(page, set);
   page.end_card();
   if (result.list) add_step_tables(page, result);
-  html::add_advice(page, advice);
+  if (advice != nullptr || result.lines.empty()) html::add_advice(page, advice);
   html::add_source(page, result);
   add_run_charts(page, set);
   add_figures_table(page, {&result, 1}, set);

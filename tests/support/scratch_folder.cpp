@@ -42,7 +42,8 @@ std::vector<std::string> ScratchFolder::names() const {
 
 ShellOutcome ScratchFolder::run(const std::string& command) const {
   const std::string binary_folder = std::filesystem::path(cubesim_binary()).parent_path();
-  write("../command", fmt::format("set -o pipefail\nPATH='{}':$PATH\nexport CUBESIM_CACHE_DIR='{}/cache'\n{}\n", binary_folder, root_, command));
+  write("../command", fmt::format("set -o pipefail\nPATH='{}':$PATH\nexport CUBESIM_CACHE_DIR='{}/cache'\n{}\n",
+                                  binary_folder, root_, command));
   const int status =
       std::system(fmt::format("cd '{}' && bash ../command </dev/null >../out 2>../err", path("")).c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read("../out"), read("../err")};

@@ -163,10 +163,12 @@ bool register_objects(const Site& at, Object& object, Next&& next, Rest&&... res
 
 }  // namespace cubesim::recorder
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a name that is declared cannot have them.
 #define CUBESIM_MATMUL(Name, kCubeOnly)                                                            \
   template <typename A, typename B, typename C, typename Bias = C, const auto& kConfig = CFG_NORM, \
             typename Callbacks = MatmulCallBackFunc<>>                                             \
   using Name = recorder::MatmulObject<kCubeOnly, A, B, C, Bias, kConfig, Callbacks>
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace AscendC {
 CUBESIM_MATMUL(MatmulImpl, true);

@@ -22,7 +22,7 @@ enum class Venue : uint8_t { kPair, kToOneAiv, kFromOneAiv, kInterBlock, kNextBl
 void meet(const Site& at, Venue venue, Long number, int id, bool waits);
 void cross_core_set(const Site& at, int mode, Pipe pipe, int id);
 void cross_core_wait(const Site& at, int mode, int id);
-void sync_all(const Site& at, bool aivs_only);
+void sync_all(const Site& user, bool aivs_only);
 
 }  // namespace cubesim::recorder
 

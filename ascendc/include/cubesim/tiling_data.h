@@ -34,6 +34,7 @@ using AscendC::tiling::TCubeTiling;
   void set_##name(decltype(name) value) { (name) = value; } \
   decltype(name) get_##name() const { return name; }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them.
 #define BEGIN_TILING_DATA_DEF(Name) \
   struct Name {                     \
     CUBESIM_SAVES_ITSELF
@@ -47,6 +48,7 @@ using AscendC::tiling::TCubeTiling;
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name
 #define END_TILING_DATA_DEF }
 #define REGISTER_TILING_DATA_CLASS(...)
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace optiling {
 struct TCubeTiling : AscendC::tiling::TCubeTiling {

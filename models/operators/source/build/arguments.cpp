@@ -15,7 +15,7 @@ namespace {
 constexpr std::int64_t kMostElements = std::int64_t{1} << 40;
 
 std::string literal_of(const Field& field) {
-  const std::string word = lower_case(field.text());
+  std::string word = lower_case(field.text());
   if (word == "true" || word == "false") return word;
   const double number = field.number();
   const bool is_whole =
@@ -23,14 +23,14 @@ std::string literal_of(const Field& field) {
   return is_whole ? fmt::format("{:.0f}", number) : fmt::format("{:#}", number);
 }
 
-const ElementType& type_named(const Field& field) {
+const ElementType* type_named(const Field& field) {
   Names names;
   std::vector<Synonym> synonyms{{"float16", "fp16"}, {"float32", "fp32"}, {"bfloat16", "bf16"}};
   for (const ElementType& type : element_types()) {
     names.push_back(type.name);
     synonyms.insert(synonyms.end(), {{type.in_cpp, type.name}, {type.constant, type.name}});
   }
-  return element_types()[field ? field.choice<std::size_t>(names, synonyms) : 0];
+  return &element_types()[field ? field.choice<std::size_t>(names, synonyms) : 0];
 }
 
 Argument tensor_of(const Field& map) {
@@ -42,7 +42,7 @@ Argument tensor_of(const Field& map) {
     if (length > kMostElements / elements) shape.refuse("no chip holds this tensor", "Use a smaller shape");
     elements *= length;
   }
-  const ElementType& type = type_named(map["dtype"]);
+  const ElementType& type = *type_named(map["dtype"]);
   std::string values;
   if (const Field given = map["values"]) {
     if (std::ssize(given.items()) > elements) given.refuse("there are more values than elements", "Use a larger shape");
