@@ -6,11 +6,13 @@ set(aliases
     kernel_operator.h=kernel_operator_intf.h,kernel_basic_intf.h,kernel_vec_intf.h,kernel_cube_intf.h,kernel_tensor.h
     kernel_operator.h=kernel_operator_list_tensor_intf.h,kernel_tpipe.h,kernel_type.h,kernel_utils.h,kernel_log.h
     kernel_operator.h=basic_api/kernel_basic_intf.h,basic_api/kernel_operator_intf.h
-    kernel_operator.h=utils/debug/asc_printf.h,utils/debug/asc_dump.h,utils/debug/asc_assert.h,kernel_macros.h,kernel_common.h
+    kernel_operator.h=utils/debug/asc_printf.h,utils/debug/asc_dump.h,utils/debug/asc_assert.h,kernel_macros.h
+    kernel_operator.h=kernel_common.h,kernel_event.h
     cubesim/matmul_interface.h=lib/matmul_intf.h,lib/matmul/matmul_intf.h,adv_api/matmul_intf.h
     cubesim/matmul_interface.h=adv_api/matmul/matmul_intf.h,lib/matmul/matmul.h,adv_api/matmul/matmul.h
     cubesim/matmul_interface.h=lib/matrix/matmul/matmul.h
-    cubesim/tiling_data.h=kernel_tiling/kernel_tiling.h,register/tilingdata_base.h,lib/matrix/matmul/tiling.h,lib/matmul/tiling.h
+    cubesim/tiling_data.h=kernel_tiling/kernel_tiling.h,register/tilingdata_base.h,lib/matrix/matmul/tiling.h
+    cubesim/tiling_data.h=lib/matmul/tiling.h
     cubesim/host_tiler.h=tiling/tiling_api.h,adv_api/tiling_api.h
     cubesim/platform.h=tiling/platform/platform_ascendc.h,platform/platform_ascendc.h
     cubesim/acl.h=acl/acl.h,acl/acl_rt.h,acl/acl_base.h,runtime/rt_ffts.h,opdev/fp16_t.h,opdev/bfloat16.h)
@@ -20,7 +22,8 @@ foreach(entry IN LISTS aliases)
   string(REGEX REPLACE "[=,]" ";" names ${entry})
   list(POP_FRONT names ours)
   foreach(name IN LISTS names)
-    file(CONFIGURE OUTPUT ${kit}/include/${name} CONTENT "#include \"${ours}\"\n")
+    file(CONFIGURE OUTPUT ${kit}/include/${name} CONTENT
+         "#include \"cubesim/hide_macros.h\"\n#include \"${ours}\"\n#include \"cubesim/restore_macros.h\"\n")
     list(APPEND kit_files include/${name}=${kit}/include/${name})
   endforeach()
 endforeach()

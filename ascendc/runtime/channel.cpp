@@ -51,6 +51,7 @@ wire::TextId send_text(const char* text) {
 
 // Says where a program was when it crashed or was stopped.
 void report_last_call(int signal) {
+  if (signal == SIGTERM) flush_scalar_accesses();
   wire::Header header = last_call;
   header.tag = wire::Tag::kProblem;
   const wire::Problem problem{Severity::kLastSeen, 0};

@@ -121,8 +121,7 @@ void name_allocation(const Site& at, const void* pointer, const char* name) {
 wire::Address address_of(const Site& at, const Global& global) {
   if (global.pointer == nullptr) fault(at, "the GlobalTensor has no address: call SetGlobalBuffer first");
   Allocation* allocation = find(global.pointer);
-  if (allocation == nullptr || allocation->number < 0)
-    fault(at, "out of bounds: the address is not in any memory that aclrtMalloc gave");
+  if (allocation == nullptr || allocation->number < 0) fault(at, "out of bounds: the address is in no tensor of GM");
   tell_of(at, *allocation, allocation->number == 0 ? "system_workspace" : nullptr);
   return {global.pointer - allocation->start, allocation->number, static_cast<std::int16_t>(global.type),
           global.bypasses_l2};

@@ -1,8 +1,10 @@
 // A launch runs the kernel's body for one core after another.
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 #include <limits>
 #include <map>
@@ -40,7 +42,7 @@ void run_core(const Body& body, wire::Kind kind, Long block, Long blocks, int la
   reset_queues();
   body.run(body.closure);
   flush_scalar_accesses();
-  warn_of_held_slots();
+  if (trial == nullptr) refuse_held_slots();
   if (core.has_divided_by_zero) warn(Site("", 0), "a kernel divides by zero, which is taken to give 0");
   core = {};
 }
@@ -49,11 +51,14 @@ void run_core(const Body& body, wire::Kind kind, Long block, Long blocks, int la
 wire::Trial try_both_kinds(const Body& body, Long blocks) {
   static auto* const kShared = static_cast<wire::Trial*>(
       mmap(nullptr, sizeof(wire::Trial), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  constexpr unsigned kLongestTrialSeconds = 2;
   *kShared = {};
   for (const int lane : {0, -1}) {
     if ((lane < 0 ? chip().records_aics : chip().records_aivs) == 0) continue;
     const pid_t copy = fork();
     if (copy == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      alarm(kLongestTrialSeconds);
       mute();
       trial = kShared;
       for (Long block = 0; block < blocks && (block == 0 || kShared->declared == wire::Kind::kUnknown); ++block)

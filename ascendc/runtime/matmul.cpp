@@ -108,7 +108,7 @@ void MatmulRecorder::notify(const Site& at) {
     send(at.implicit(), wire::Product{.setup = setup_, .verb = Verb::kNotice, .object = object_});
 }
 
-void MatmulRecorder::restart() { tiles_begun_ = tiles_taken_ = 0; }
+void MatmulRecorder::restart() { tiles_begun_ = tiles_taken_ = async_turns_ = 0; }
 
 void MatmulRecorder::SetOrgShape(int m, int n, int ka, int kb, int c_pitch, Site at) {
   whole_m_ = m, whole_n_ = n, whole_ka_ = ka, whole_kb_ = kb, c_pitch_ = c_pitch;
@@ -144,6 +144,8 @@ void MatmulRecorder::SetHF32(bool enables, int32_t /*rounding*/, Site at) {
 wire::Product MatmulRecorder::product(const Site& at, Verb verb, const Output& output) {
   if (a_.pointer == nullptr || b_.pointer == nullptr)
     fault(at, "the Matmul has no operands: call SetTensorA and SetTensorB first");
+  if (whole_m_ < 0 || whole_n_ <= 0 || whole_ka_ <= 0 || whole_kb_ <= 0)
+    fault(at, "the Matmul's tiling has no N, Ka or Kb, and SetOrgShape was not called");
   if (output.ub != nullptr && (setup_.mode != Mode::kKfc || output.ub->memory() != Memory::kUb))
     refuse(at, "a Matmul's result in a LocalTensor, other than in UB under KFC");
   if (output.gm != nullptr) {
@@ -165,7 +167,7 @@ wire::Product MatmulRecorder::product(const Site& at, Verb verb, const Output& o
           static_cast<wire::Int>(n_),
           static_cast<wire::Int>(k_),
           static_cast<wire::Int>(tiles_taken_),
-          output.is_atomic,
+          output.is_atomic || (core.is_aic && core.is_atomic),
           output.is_sequential,
           1,
           1,
@@ -201,7 +203,8 @@ void MatmulRecorder::WaitIterateAll(Site at) {
 bool MatmulRecorder::iterate(const Site& at, bool is_sync, bool adds_to_last) {
   if (adds_to_last) refuse(at, "Iterate with enPartialSum");
   if (setup_.mode == Mode::kDualMaster) fault(at, "dual-master takes results only by IterateAll");
-  if (!can_multiply(at) || tiles_begun_ == tiles()) return false;
+  if (!can_multiply(at)) return false;
+  if (tiles_begun_ == tiles()) return is_async_ && ++async_turns_ < tiles();  // Only the first call posts.
   if (tiles_taken_ < tiles_begun_) refuse(at, "Iterate without GetTensorC for the tile before");
   is_async_ = !is_sync && setup_.mode == Mode::kKfc;
   owes_end_ = !is_async_;

@@ -196,9 +196,10 @@ void await_freed_slots(const Site& at, const void* pool) {
   }
 }
 
-void warn_of_held_slots() {
+void refuse_held_slots() {
   for (const Slot& slot : slots) {
-    if (slot.state != SlotState::kFree) warn(slot.taken_at, "this tensor is never freed");
+    if (slot.state != SlotState::kFree)
+      fault(slot.taken_at, "leak: this tensor is never freed. Give it back with FreeTensor, or keep it in a TBuf");
   }
 }
 

@@ -27,11 +27,12 @@ Long known_bytes(const std::uint8_t* pointer);
 void reset_values();
 void flush_scalar_accesses();
 void forget_values(const wire::Span& span);
-void load_values(const Local& target, const Global& source, const Rows& rows);
+// `polls` is as it was before the copy counted as work.
+void load_values(const Site& at, const Local& target, const Global& source, const Rows& rows, Long polls);
 void store_values(const Global& target, const Local& source, const Rows& rows);
 void copy_values(const wire::Span& target, const wire::Span& source);
 
 void reset_queues();
-void warn_of_held_slots();
+void refuse_held_slots();
 
 }  // namespace cubesim::recorder

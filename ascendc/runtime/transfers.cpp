@@ -39,7 +39,11 @@ wire::Span span_of(const Local& local, const Rows& rows) {
 
 bool can_stage(const Site& at, const Local& local, const Rows& rows) {
   if (local.position == AscendC::TPosition::TSCM) refuse(at, "TSCM");
-  return has(at, local.memory()) && !moves_nothing(at, rows.count <= 0 || rows.bytes <= 0);
+  if (!has(at, local.memory()) || moves_nothing(at, rows.count <= 0 || rows.bytes <= 0)) return false;
+  if (local.address % kBlockBytes != 0)
+    warn(at, "the LocalTensor does not start on a multiple of 32 B, as the chip needs");
+  if (local.slot >= 0 && rows.count * rows.bytes > local.length) warn(at, "this copy runs past the end of its buffer");
+  return true;
 }
 
 wire::Span source_of(const Local& l0c, const Drain& how, Long matrix) {
@@ -111,8 +115,9 @@ void control(const Site& at) {
 
 void copy_in(const Site& at, const Local& target, const Global& source, const Rows& rows) {
   if (!can_stage(at, target, rows)) return;
+  const Long polls = core.polls;
   transfer(at, source, rows, {.local = span_of(target, rows)});
-  if (!core.is_aic) load_values(target, source, rows);
+  if (!core.is_aic) load_values(at, target, source, rows, polls);
 }
 
 void copy_in_to_nz(const Site& at, const Local& target, Long span, const Global& source, const Rows& rows) {

@@ -14,7 +14,8 @@ namespace {
 
 constexpr Long kCacheLine = 64;
 constexpr Long kLongestPlainStore = 1 << 14;  // Larger ones hold results, which no control flow reads.
-constexpr Long kMostPolls = 1 << 20;
+constexpr Long kMostPolls = 1 << 25;
+constexpr Long kReadsLikeATrip = 64;  // To GM.
 constexpr std::size_t kMostLinesInARun = 16;
 
 // Each block of UB holds its own bytes, stands for 32 B of GM that nobody has looked at yet, or holds a result.
@@ -78,6 +79,20 @@ wire::ScalarAccesses& run_at(const Site& at, Use use) {
   return runs.emplace_back(Run{at, {0, 0, {}, writes}}).accesses;
 }
 
+// A core that keeps reading the same few bytes and changes nothing waits for another, which has not run yet.
+void note_look(const Site& at, Long weight) {
+  if ((core.polls += weight) >= kMostPolls) refuse(at, "polling GM for another core's write");
+}
+
+void note_scalar_access(const Site& at, const void* address, Use use) {
+  constexpr std::ptrdiff_t kNear = 4096;
+  static const char* anchor = nullptr;
+  const auto* place = static_cast<const char*>(address);
+  if (use != Use::kWrite && place > anchor - kNear && place < anchor + kNear) return note_look(at, 1);
+  anchor = place;
+  core.polls = 0;
+}
+
 }  // namespace
 
 void reset_values() {
@@ -91,7 +106,7 @@ void flush_scalar_accesses() {
 }
 
 void forget_cached(const Site& at, const void* address) {
-  if (++core.polls == kMostPolls) refuse(at, "polling GM for another core's write");
+  note_look(at, kReadsLikeATrip);
   if (address == nullptr) return cached_lines.fill(0);
   cached_lines[reinterpret_cast<std::uintptr_t>(address) / kCacheLine % cached_lines.size()] = 0;
 }
@@ -109,7 +124,9 @@ void fill_values(const wire::Span& target, const void* value, std::size_t size) 
     std::memcpy(start + done, start, std::min(done, target.size - done));
 }
 
-void load_values(const Local& target, const Global& source, const Rows& rows) {
+void load_values(const Site& at, const Local& target, const Global& source, const Rows& rows, Long polls) {
+  static const std::uint8_t* last_source = nullptr;
+  if (std::exchange(last_source, source.pointer) == source.pointer && polls > 0) note_look(at, polls + kReadsLikeATrip);
   const bool is_known = known_bytes(source.pointer) >= (rows.count - 1) * rows.gm_stride + rows.bytes;
   for (Long row = 0; row < rows.count; ++row) {
     const Long offset = target.address + row * rows.local_stride;
@@ -167,6 +184,7 @@ void* touch(const Site& at, const Local& local, Long index, Use use) {
     if (use != Use::kRead) set_origins(offset, size, kOwn);
   }
   wire::ScalarAccesses& run = run_at(at, use);
+  note_scalar_access(at, ub() + offset, use);
   ++run.count;
   const bool is_first = run.span.size == 0;
   const Long from = is_first ? offset : std::min<Long>(run.span.offset, offset);
@@ -182,7 +200,7 @@ void* touch(const Site& at, const Global& global, Long index, Use use) {
   if (use != Use::kRead) note_gm_change();
   const std::uintptr_t line = reinterpret_cast<std::uintptr_t>(element.pointer) / kCacheLine;
   const bool misses = std::exchange(cached_lines[line % cached_lines.size()], line) != line;
-  if (use != Use::kRead) core.polls = 0;
+  note_scalar_access(at, element.pointer, use);
   wire::ScalarAccesses& run = run_at(at, use);
   ++run.count;
   run.cache_misses += misses ? 1 : 0;

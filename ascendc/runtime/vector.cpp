@@ -35,7 +35,11 @@ wire::Span span_of(const Strided& operand, Repeats repeats) {
 void compute(const Site& at, const char* function, Type type, Long repeats, wire::Span target, wire::Span source,
              wire::Span second_source) {
   if (!has(at, Memory::kUb)) return;
-  if (repeats <= 0) return control(at);
+  if (repeats <= 0) {
+    warn(at, "this call computes nothing; a count must be above 0, and repeats wrap round at 256");
+    return control(at);
+  }
+  if (source.offset % kBlockBytes != 0) warn(at, "the source does not start on a multiple of 32 B, as the chip needs");
   for (const wire::Span& span : {target, source, second_source}) {
     if (span.size > 0 && !has(at, span.memory)) fault(at, "a vector call takes only tensors in UB");
   }

@@ -21,11 +21,12 @@ struct Tensor {
   bool bypasses_l2 = false;
   bool starts_in_l2 = false;  // It was read just before the kernel.
   std::int64_t padding = 0;   // Of `cols`, those that hold nothing.
+  Bytes slack{};              // At its end, and holding nothing.
   std::string allocation{};   // If it has one: the tensors of other launches that have the same lie at its address.
 
   [[nodiscard]] Bytes pitch() const { return size_of(dtype) * cols; }
   [[nodiscard]] Bytes size() const { return pitch() * rows; }
-  [[nodiscard]] Bytes payload() const { return size_of(dtype) * (cols - padding) * rows; }
+  [[nodiscard]] Bytes payload() const { return size_of(dtype) * (cols - padding) * rows - slack; }
 };
 
 // Emits the same instructions whenever the sink gives the same answers, and lets every exception of the sink pass.

@@ -44,16 +44,32 @@ void widen_to_map(Node& node, const std::string& path) {
   for (std::size_t i = 0; i < values.size(); ++i) node.add(keys[i], std::move(values[i]));
 }
 
+// Inside a list, a number picks an item, from 0.
+Node& item_of(Node& list, const std::string& name, const std::string& path, const std::string& flag) {
+  for (std::size_t index = 0; index < list.children.size(); ++index) {
+    if (name == std::to_string(index)) return list.children[index];
+  }
+  throw InputError({flag}, path, "there is no item " + in_quotes(name), "Give its place in the list, counted from 0");
+}
+
 // `names` are the keys that the map itself may have.
 void set_key(Node& map, const Names& names, const std::string& key, std::string_view value, const std::string& flag) {
   Node* node = &map;
   std::string path;
+  bool is_in_a_list = false;
   for (std::size_t start = 0; start <= key.size();) {
     const std::size_t end = std::min(key.size(), key.find('.', start));
     const std::string name = key.substr(start, end - start);
     const Names keys = path.empty() ? names : settable_keys(path);
     const Key* parent = find_key(path);
-    const bool is_open = parent != nullptr && parent->is_open();
+    is_in_a_list |= parent != nullptr && parent->binding.form.type == "array" && node->kind == Node::Kind::kList;
+    if (is_in_a_list && node->kind == Node::Kind::kList) {
+      node = &item_of(*node, name, path, flag);
+      path = key.substr(0, end);
+      start = end + 1;
+      continue;
+    }
+    const bool is_open = is_in_a_list || (parent != nullptr && parent->is_open());
     if (!is_open && std::ranges::count(keys, folded(name), folded) == 0) {
       throw InputError({flag}, path, "unknown key " + in_quotes(name), unknown_override_remedy(path, name));
     }

@@ -105,7 +105,7 @@ std::string tuning_report(const Tuning& tuning) {
                       {"no candidate can beat", to_text(tuning.lower_bound)}});
   page.begin_card("What the search found");
   page.add_paragraph(difference_sentences(baseline, winner, "The winner"), html::Emphasis::kLead);
-  page.add_paragraph("What still limits the winner: " + limit_sentence(winner) +
+  page.add_paragraph("The winner: " + limit_sentence(winner) +
                      (tuning.is_exhaustive ? " Every other candidate was simulated, or shown to be no faster."
                                            : " The search ended before every candidate was ruled out."));
   for (const std::string& warning : winner.warnings) page.add_paragraph(warning, html::Emphasis::kWarning);

@@ -99,6 +99,10 @@ class MatmulApiTiling {
     return set(asked_.l1_size, l1) + set(asked_.l0c_size, l0c) + set(ub_size_, ub);
   }
   int32_t SetTraverse(MatrixTraverse order) { return set(asked_.given.order, static_cast<int32_t>(order)); }
+  int32_t SetDoubleBuffer(bool /*a*/, bool /*b*/, bool /*c*/, bool /*bias*/, bool /*to_nz*/ = true,
+                          bool /*to_nd*/ = true) {
+    return 0;
+  }  // The vendor keeps it without effect.
   int32_t SetMadType(MatrixMadType /*type*/) { return 0; }
   void SetMatmulConfigParams(const MatmulConfigParams& params) {
     if (params.traverse != MatrixTraverse::NOSET) SetTraverse(params.traverse);

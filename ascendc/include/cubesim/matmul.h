@@ -70,7 +70,7 @@ class MatmulRecorder {
   Long whole_m_ = 0, whole_n_ = 0, whole_ka_ = 0, whole_kb_ = 0, c_pitch_ = 0;
   Long m_ = 0, n_ = 0, k_ = 0;
   Global a_, b_, bias_, scales_, workspace_;
-  Long tiles_begun_ = 0, tiles_taken_ = 0;
+  Long tiles_begun_ = 0, tiles_taken_ = 0, async_turns_ = 0;
   bool is_async_ = false, owes_end_ = false;
 };
 
@@ -172,6 +172,7 @@ bool register_objects(const Site& at, Object& object, Next&& next, Rest&&... res
 
 namespace AscendC {
 CUBESIM_MATMUL(MatmulImpl, true);
+inline void clearWorkspace(uint8_t* /*workspace*/) {}  // KFC's start-up has the clearing.
 }  // namespace AscendC
 
 namespace matmul = AscendC;

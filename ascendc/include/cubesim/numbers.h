@@ -93,6 +93,8 @@ using bfloat16_t = cubesim::recorder::SmallFloat<std::uint16_t, 8, 7, cubesim::w
 using fp8_e4m3fn_t = cubesim::recorder::SmallFloat<std::uint8_t, 4, 3, cubesim::wire::Type::kFp8>;
 using fp8_e5m2_t = cubesim::recorder::SmallFloat<std::uint8_t, 5, 2, cubesim::wire::Type::kFp8>;
 using hifloat8_t = cubesim::recorder::SmallFloat<std::uint8_t, 4, 3, cubesim::wire::Type::kHif8>;
+using fp8_e8m0_t =
+    cubesim::recorder::SmallFloat<std::uint8_t, 7, 0, cubesim::wire::Type::kFp8>;  // Only its size matters.
 using int4b_t = cubesim::recorder::Int4;
 using float8_e4m3_t = fp8_e4m3fn_t;
 using float8_e5m2_t = fp8_e5m2_t;
@@ -100,5 +102,6 @@ using float16_t = half;
 using float32_t = float;
 
 namespace AscendC {
+using ::fp8_e8m0_t;
 using ::int4b_t;
 }  // namespace AscendC

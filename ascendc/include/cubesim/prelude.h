@@ -1,6 +1,9 @@
 // What the vendor's compiler knows without an include. It comes before every file.
 #pragma once
 
+#include "cubesim/hide_macros.h"
+// Until the end of this file.
+
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -36,6 +39,9 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define GM_ADDR uint8_t*
+#ifndef __ARM_FP16_FORMAT_IEEE
+#define __fp16 half
+#endif
 #define ACLRT_LAUNCH_KERNEL(name) aclrtlaunch_##name
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
@@ -172,6 +178,13 @@ TensorArgument tensor_argument(const Site& at, Long count, Values... values) {
   return {first};
 }
 
+template <typename Member, typename Number>
+constexpr bool holds(Number number) {
+  using Plain = std::remove_reference_t<Member>;
+  if constexpr (std::is_integral_v<Plain>) return static_cast<Plain>(number) == number;
+  return true;
+}
+
 template <typename Struct>
 struct StructArgument : TensorArgument {
   operator Struct() const { return *static_cast<const Struct*>(pointer); }
@@ -195,3 +208,5 @@ CUBESIM_EXTREME(max, int64_t, >)
 CUBESIM_EXTREME(min, float, <)
 CUBESIM_EXTREME(max, float, >)
 #undef CUBESIM_EXTREME
+
+#include "cubesim/restore_macros.h"

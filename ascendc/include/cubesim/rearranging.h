@@ -110,6 +110,11 @@ void CreateVecIndex(const LocalTensor<T>& dst, AnyScalar first, recorder::Mask m
 }
 
 template <typename T>
+void ArithProgression(const LocalTensor<T>& dst, AnyScalar first, AnyScalar /*step*/, int32_t count, CUBESIM_AT) {
+  CreateVecIndex(dst, first, count, at);
+}
+
+template <typename T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
             uint32_t /*base*/, uint32_t count, CUBESIM_AT) {
   recorder::compute(at, "gather", dst.type, recorder::repeats_of_count(dst, count).count, dst.span(dst.bytes(count)),

@@ -106,7 +106,7 @@ struct Core {
   std::uint32_t mutexes = 0;
   std::uint32_t flags_of_the_pair = 0;  // Cross-core ids that were set in mode 1.
   int matmul_objects = 0;
-  Long polls = 0;  // Of the data cache's invalidations since the last work or write.
+  Long polls = 0;  // Reads since the last work or write.
   int turns = 0;   // Of WaitPreBlock.
   void* pipe = nullptr;
 

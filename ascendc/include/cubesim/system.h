@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cassert>
+#include <cfloat>
+#include <climits>
 #include <cmath>
 #include <cstdio>
 
+#include "cubesim/copies.h"
 #include "cubesim/elementwise.h"
 #include "cubesim/queues.h"
 
@@ -191,3 +194,17 @@ void Fill(const GlobalTensor<T>& output, uint64_t count, T value, CUBESIM_AT) {
 }
 
 }  // namespace AscendC
+
+// The compiler's own intrinsics that kernels mix with the API.
+enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+inline void dcci(const void* address, int lines, int /*target*/ = CACHELINE_OUT, CUBESIM_AT) {
+  cubesim::recorder::forget_cached(at, lines == SINGLE_CACHE_LINE ? address : nullptr);
+  cubesim::recorder::control(at);
+}
+inline void set_vector_mask(uint64_t high, uint64_t low, CUBESIM_AT) { AscendC::SetVectorMask<half>(high, low, at); }
+inline void set_mask_norm(CUBESIM_AT) { AscendC::SetMaskNorm(at); }
+inline void set_mask_count(CUBESIM_AT) { AscendC::SetMaskCount(at); }
+inline void set_atomic_none(CUBESIM_AT) { AscendC::SetAtomicNone(at); }
+inline void set_ffts_base_addr(uint64_t address, CUBESIM_AT) { AscendC::SetSyncBaseAddr(address, at); }
+inline int64_t clz(uint64_t bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }

@@ -34,9 +34,11 @@ constexpr T Ceil(T a, U b) {
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return Ceil(a, b); }
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return Ceil(a, b); }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return Ceil(a, b) * b; }
-template <typename T>
-constexpr T CeilAlign(T a, T b) {
-  return Ceil(a, b) * b;
+constexpr int64_t CeilAlign(recorder::LastResort<int64_t> a, recorder::LastResort<int64_t> b) {
+  return Ceil(a.value, b.value) * b.value;
+}
+constexpr int64_t ConstCeil(recorder::LastResort<int64_t> a, recorder::LastResort<int64_t> b) {
+  return Ceil(a.value, b.value);
 }
 
 template <typename T>

@@ -87,6 +87,17 @@ void SetVectorMask(int32_t elements, CUBESIM_AT) {
   SetVectorMask<T, MaskMode::COUNTER>(0, elements, at);
 }
 inline void ResetMask(CUBESIM_AT) { SetVectorMask<half>(recorder::Core().mask, at); }
+struct AscendCUtils {
+  template <typename T>
+  static void SetMask(int32_t elements, CUBESIM_AT) {
+    SetVectorMask<T>(elements, at);
+  }
+  template <typename T>
+  static void SetMask(uint64_t high, uint64_t low, CUBESIM_AT) {
+    SetVectorMask<T>(high, low, at);
+  }
+  static void SetOverflow(uint64_t /*mode*/, CUBESIM_AT) { recorder::control(at); }
+};
 inline void SetMaskCount(CUBESIM_AT) {
   recorder::core.mask_counts = true;
   recorder::control(at);

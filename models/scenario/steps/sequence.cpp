@@ -43,7 +43,7 @@ StepKernel plan_step(const Step& step, const Platform& chip, std::vector<std::st
   if (!launches.empty()) {
     const std::string key = fmt::format("{}.launch", resolved->family().name);
     findings.refuse(key, fmt::format("a step is one launch, and this program has {}", launches.size()),
-                    "Pick one by its number");
+                    "Pick one, as in launch: 1");
   }
   check_instruction_limit(workload.estimated_instructions, step.source.document);
   TensorRoles roles = roles_of(workload, resolved->demand(chip));

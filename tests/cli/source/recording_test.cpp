@@ -64,8 +64,8 @@ __global__ __aicore__ void tiles(GM_ADDR a, GM_ADDR b, TCubeTiling tiling) {
   product.SetTensorA(a_gm[GetBlockIdx() * 96 * 64]);
   product.SetTensorB(b_gm);
   LocalTensor<float> c(TPosition::VECIN, 0, 32 * 64);
-  while (product.Iterate()) {
-    product.GetTensorC(c, 0, true);
+  while (product.Iterate<SYNC>()) {
+    product.GetTensorC<SYNC>(c, 0, true);
     Relu(c, c, 32 * 64);
   }
   product.End();
@@ -76,10 +76,13 @@ source:
   blocks: 1
   arguments: [{shape: [192, 64]}, {shape: [64, 128]},
     {M: 192, N: 128, Ka: 64, Kb: 64, singleCoreM: 96, singleCoreN: 128, singleCoreK: 64, baseM: 32, baseN: 64, baseK: 64}])");
-  const nlohmann::json result = result_of("tiles.yaml --allow-source");
+  const nlohmann::json result = result_of("tiles.yaml --allow-source -D SYNC");
   EXPECT_EQ(result["summary"]["kfc_messages"], 2 * (6 * 2 + 1));  // Two for each tile, and End.
   EXPECT_EQ(result["summary"]["gm_to_ub_bytes"], 192 * 128 * 4);
   EXPECT_THAT(result["warnings"].dump(), Not(HasSubstr("race")));
+  const nlohmann::json async = result_of("tiles.yaml --allow-source -D SYNC=0")["summary"];
+  EXPECT_EQ(async["kfc_messages"], 2);
+  EXPECT_EQ(async["gm_to_ub_bytes"], 192 * 128 * 4);
 }
 
 TEST_F(SourceSlow, ARecordingThatIsWrittenOutTakesTheSameTime) {
@@ -168,6 +171,26 @@ extern "C" __global__ __aicore__ void div(GM_ADDR x1, GM_ADDR workspace, GM_ADDR
   EXPECT_EQ(result["summary"]["gm_to_ub_bytes"], 3 * 8 * 32 * 4);
   folder.write("again.json", result["scenario"].dump());
   EXPECT_EQ(result_of("again.json --allow-source")["summary"], result["summary"]);
+}
+
+TEST_F(SourceSlow, AKernelIsAStepLikeAnyOtherAndItsArgumentsCanBeSet) {
+  folder.write("steps.yaml", R"(chip: 910B2
+steps:
+- {name: relu, vector: {op: relu, shape: [8, 4096]}}
+- name: add
+  input: relu
+  source: {file: add_kernel.cpp, blocks: 8, arguments: [&x {shape: [8, 4096]}, *x, *x, {length: 4096, tile: 1024}]})");
+  EXPECT_EQ(result_of("steps.yaml --allow-source")["steps"][1]["summary"]["l2_hit_rate"], 0.5);
+  EXPECT_EQ(
+      result_of(
+          "add.yaml --allow-source --set source.arguments.3.length=32 -D M=1 -D T=1")["summary"]["gm_write_bytes"],
+      48 * 64);
+  EXPECT_THAT(result_of("add.yaml --allow-source --set 'source.arguments.3={tile: 32}'")["warnings"].dump(),
+              AllOf(HasSubstr("leaves 0 in length of AddTiling"), HasSubstr("add moves and computes nothing")));
+  EXPECT_THAT(refusal_of("cubesim run add.yaml --allow-source --set source.arguments.3.tile=0.5"),
+              HasSubstr("tile cannot hold 0.5"));
+  EXPECT_THAT(refusal_of("cubesim run add.yaml --allow-source --set source.arguments.4.tile=1"),
+              HasSubstr("no item '4'"));
 }
 
 TEST_F(SourceSlow, AHostFileLaunchesTheKernelOfAnother) {

@@ -29,6 +29,8 @@ TEST_F(SourceSlow, QueuesRaiseNoWarningUntilASlotLeaks) {
   EXPECT_THAT(result_of("add.yaml --allow-source")["warnings"].dump(), Not(HasSubstr("add_kernel.cpp")));
   EXPECT_THAT(fault_of("sed -i '/xs.FreeTensor/d' add_kernel.cpp && cubesim run add.yaml --allow-source"),
               AllOf(HasSubstr("add_kernel.cpp:31: deadlock"), HasSubstr("FreeTensor")));
+  EXPECT_THAT(fault_of("cubesim run add.yaml --allow-source --set source.arguments.3.length=32"),
+              HasSubstr("add_kernel.cpp:31: leak"));
 }
 
 TEST_F(SourceSlow, AWrongKernelOrProgramIsNamedWithItsLine) {
@@ -41,9 +43,11 @@ TEST_F(SourceSlow, AWrongKernelOrProgramIsNamedWithItsLine) {
       case 'h': for (;;) {}
       case 'i': for (;;) PipeBarrier<PIPE_V>();
       case 'm': for (;;) memset(malloc(1 << 20), 1, 1 << 20);
-      case 'p': while (x.GetValue(1) == 0) DataCacheCleanAndInvalid<half, CacheLine::SINGLE_CACHE_LINE>(x);
+      case 'p': while (x.GetValue(1) == 0) {}
+      case 'q': do DataCopy(ub, y, 16); while (ub.GetValue(0) == 0);
     })",
-               "*(char*)a = *argv[1]; LAUNCH(49); return 1;");
+               "*(char*)a = *argv[1]; LAUNCH(49); aclrtMemcpy(b, 1, a, 1, ACL_MEMCPY_DEVICE_TO_HOST); *(volatile "
+               "int*)nullptr = 0;");
   const auto with = [](const char* letter) { return fmt::format("{} --set source.args={}", kRunKernel, letter); };
   EXPECT_THAT(output_of(with("n")), HasSubstr("Task duration"));
   EXPECT_THAT(fault_of(with("o")), HasSubstr("k.asc:12: out of bounds: this reads bytes 1048576 to 1056767 of first"));
@@ -56,6 +60,7 @@ TEST_F(SourceSlow, AWrongKernelOrProgramIsNamedWithItsLine) {
               AllOf(HasSubstr("k.asc:17"), HasSubstr("CUBESIM_MAX_SOURCE_CALLS")));
   EXPECT_THAT(refusal_of("CUBESIM_MAX_SOURCE_MIB=400 " + with("m")), HasSubstr("took too much memory"));
   EXPECT_THAT(refusal_of(with("p")), HasSubstr("k.asc:19: polling GM for another core's write is not modelled"));
+  EXPECT_THAT(refusal_of(with("q")), HasSubstr("k.asc:20: polling GM"));
 }
 
 TEST_F(SourceSlow, WhatDoesNotCompileIsRefusedOnItsLine) {

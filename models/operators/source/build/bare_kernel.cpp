@@ -80,8 +80,12 @@ std::string assignments(const std::string& prefix, const std::vector<Member>& me
   std::string text;
   for (const Member& member : members) {
     const std::string name = prefix + "." + member.name;
-    for (std::size_t index = 0; index < member.values.size(); ++index)
-      text += fmt::format("{}{} = {}; ", name, member.is_array ? fmt::format("[{}]", index) : "", member.values[index]);
+    for (std::size_t index = 0; index < member.values.size(); ++index) {
+      const std::string element = member.is_array ? fmt::format("{}[{}]", name, index) : name;
+      text += fmt::format(
+          "static_assert(::cubesim::recorder::holds<decltype({0})>({1}), \"{2} cannot hold {1}\"); {0} = {1}; ",
+          element, member.values[index], member.name);
+    }
     text += assignments(name, member.members);
   }
   return text;
@@ -119,6 +123,14 @@ std::string struct_expression(const Argument& argument, const KernelParameter& p
     harness.structs += definition_of(type, argument.members) + "; ";
   }
   harness.tiling_type = type;
+  const auto declared = std::ranges::find(outline.structs, type, &Struct::name);
+  Names omitted;
+  for (std::size_t index = 0; declared != outline.structs.end() && index < declared->members.size(); ++index) {
+    if (std::ranges::count(argument.members, declared->members[index], &Member::name) == 0)
+      omitted.push_back(declared->members[index]);
+  }
+  if (!omitted.empty())
+    harness.warnings.push_back(fmt::format("source.arguments leaves 0 in {} of {}.", listed(omitted, "and"), type));
   return fmt::format("::cubesim::recorder::struct_argument<{0}>([]({0}& given) {{ {1}}})", type,
                      assignments("given", argument.members));
 }

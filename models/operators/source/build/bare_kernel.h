@@ -11,6 +11,7 @@ struct Harness {
   std::string structs;  // Those that the framework would generate. They go first.
   std::string tiling_type;
   std::string main;
+  std::vector<std::string> warnings;
   std::vector<Define> type_macros;    // DTYPE_X, for a parameter x.
   std::vector<Define> number_macros;  // ORIG_DTYPE_X, and the DT_ constants that it is compared with.
 };

@@ -73,6 +73,7 @@ ChildProcess::ChildProcess(std::vector<std::string> words, const std::filesystem
     const auto most_bytes = static_cast<rlim_t>(most_mib_) << 20;
     detach_and_connect(channel[1], output[1]);
     set_limit(RLIMIT_CORE, 0);
+    set_limit(RLIMIT_CPU, static_cast<rlim_t>(2 + allowed_.count() / 500));  // For what outlives cubesim.
     set_limit(RLIMIT_FSIZE, most_bytes);
     if (role == Role::kCompiler) set_limit(RLIMIT_AS, most_bytes);  // A program maps far more GM than it touches.
     if (chdir(folder.c_str()) == 0) execvpe(arguments.front(), arguments.data(), environment.data());

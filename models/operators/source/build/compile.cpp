@@ -37,7 +37,7 @@ class Compiler {
         {{"__CCE__", "1"}, {"__NPU_ARCH__", std::to_string(architecture)}, {"__CCE_AICORE__", is_a2_ ? "220" : "310"}});
     if (spec.tiling_key) define({{"TILING_KEY_VAR", std::to_string(*spec.tiling_key)}});
     for (const fs::path& folder : spec.include) options_.insert(options_.end(), {"-I", folder});
-    if (spec.calls_a_kernel()) options_.insert(options_.end(), {"-include", "cubesim/tiling_data.h"});
+    if (spec.calls_a_kernel()) options_.insert(options_.end(), {"-include", "kernel_tiling/kernel_tiling.h"});
   }
 
   Built build() && {
@@ -48,6 +48,9 @@ class Compiler {
     const bool asks_types = harness_ && mentions("DTYPE_");
     if (asks_types) define(harness_.value().type_macros);
     if (asks_types && mentions("ORIG_DTYPE_")) define(harness_.value().number_macros);
+    if (harness_) built_.warnings = harness_.value().warnings;
+    if (!spec_.tiling_key && mentions("TILING_KEY_IS"))
+      built_.warnings.emplace_back("TILING_KEY_IS compares with 0, as source.tiling_key is not given.");
     warn_of_idle_defines();
 
     if (mentions("__DAV_") || mentions("g_coreType")) {

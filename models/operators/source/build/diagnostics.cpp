@@ -138,6 +138,8 @@ void refuse_compiling(const std::string& printed, const SourceSpec& spec, std::s
     break;
   }
   if (!undefined.empty() && remedy != kNotModelledRemedy) remedy = undefined;
+  if (remedy.empty() && where.line == 0)
+    remedy = "If a macro of yours has a name that Ascend C or the standard library uses, rename it";
   for (const Define& define : spec.defines) {
     if (std::regex_search(code.substr(0, 400), std::regex("\\b" + define.name + " *=[^=]")))
       remedy = fmt::format("This line declares {}, and only a macro can be defined from outside", define.name);

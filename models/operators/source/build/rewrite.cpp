@@ -83,7 +83,7 @@ std::vector<KernelParameter> parameters_of(const Tokens& tokens, std::size_t ope
 Struct struct_at(const Tokens& tokens, std::string name, std::size_t open) {
   Struct found{std::move(name)};
   for (std::size_t at = open + 1, close = tokens.closing(open); at < close; ++at) {
-    if (is_identifier(tokens[at]) && is_among(tokens[at + 1], {";", ",", "=", "[", "{"}))
+    if (is_identifier(tokens[at]) && tokens[at - 1] != ")" && is_among(tokens[at + 1], {";", ",", "=", "[", "{"}))
       found.members.emplace_back(tokens[at]);
     if (tokens[at] == "{" || tokens[at] == "(") at = tokens.closing(at);
   }

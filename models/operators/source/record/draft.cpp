@@ -17,6 +17,7 @@ Tensor tensor_for(const Allocation& allocation, const TensorUse& use, bool bypas
           .cols = pitch.count / size_of(dtype).count,
           .dtype = dtype,
           .bypasses_l2 = bypasses_l2,
+          .slack = pitch * ceil_div(size.count, pitch.count) - allocation.size,
           .allocation = std::to_string(TensorKey{allocation.number, bypasses_l2}.number())};
 }
 

@@ -72,9 +72,9 @@ void judge(const Ending& ending, Heard& heard) {
                     after));
   }
   const bool has_launched = !heard.order.empty() && !heard.is_in_a_launch;
-  if (ending.signal == SIGABRT && has_launched) {
+  if (has_launched && (ending.signal == SIGABRT || (ending.signal != 0 && ending.was_hurried))) {
     heard.warnings.emplace_back(
-        "The program aborted, probably at a check of its results. Any launch after that is missing.");
+        "The program crashed, probably at a check of its results. Any launch after that is missing.");
   } else if (ending.signal != 0) {
     throw InputError(place, "", fmt::format("the program crashed{}: {}", after, lower_case(strsignal(ending.signal))),
                      last_words(ending));
@@ -121,6 +121,19 @@ std::vector<Launch> different_launches(const std::vector<Heard>& runs) {
   return launches;
 }
 
+bool does_work(const Call& call) {
+  const auto* instruction = std::get_if<Instruction>(&call.what);
+  if (instruction != nullptr)
+    return std::visit(
+        [](const auto& op) {
+          return requires { op.target; }
+          || requires { op.accumulate; };
+        },
+        *instruction);
+  return std::holds_alternative<wire::ScalarAccesses>(call.what) ||
+         (call.product() != nullptr && call.product()->m > 0);
+}
+
 }  // namespace
 
 wire::ChipFacts facts_of(const Chip& chip) {
@@ -151,6 +164,11 @@ Recording record(const SourceSpec& spec, const Chip& chip, const SourceMap& scen
     throw InputError(
         {shown_path(spec.file)}, "", "the record of the program's calls makes no sense",
         "Look for a write past the end of an array, or a call with a position or a pipe that it cannot take");
+  }
+  for (const Launch& launch : recording.launches) {
+    if (std::ranges::none_of(launch.calls, does_work))
+      recording.warnings.push_back(
+          launch.name + " moves and computes nothing. Check its arguments, and which kind of core it is declared for.");
   }
   recording.source = lines.source();
   return recording;
