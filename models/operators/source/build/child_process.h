@@ -39,6 +39,7 @@ class ChildProcess {
   void write(const void* bytes, std::size_t size) const;
   // From now on it gets a tenth of its time, or with false the rest of it again.
   void hurry(bool is_hurried);
+  [[nodiscard]] bool was_stopped() const { return ending_.exceeded.has_value(); }
   Ending finish();
 
  private:

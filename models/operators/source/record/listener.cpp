@@ -275,12 +275,19 @@ void Listener::dispatch(const wire::Header& header) {
 
 Heard Listener::listen() && {
   program_.write(&facts_, sizeof facts_);
-  heard_.last_call = lines_.source()->start;
+  wire::Header last{};
   try {
-    while (true) dispatch(take<wire::Header>());
+    while (true) {
+      const auto header = take<wire::Header>();
+      dispatch(header);
+      if (header.tag >= Tag::kTransfer) last = header;
+    }
+  } catch (const GarbledRecord&) {
+    if (!program_.was_stopped()) throw;  // The signal may have come in the middle of a message.
   } catch (const EndOfRecord&) {
-    return std::move(heard_);
   }
+  if (heard_.last_call.file.empty()) heard_.last_call = place_of(heard_.is_in_a_launch ? last : wire::Header{});
+  return std::move(heard_);
 }
 
 }  // namespace cubesim::ascendc

@@ -168,7 +168,8 @@ Recording record(const SourceSpec& spec, const Chip& chip, const SourceMap& scen
   for (const Launch& launch : recording.launches) {
     if (std::ranges::none_of(launch.calls, does_work))
       recording.warnings.push_back(
-          launch.name + " moves and computes nothing. Check its arguments, and which kind of core it is declared for.");
+          launch.name +
+          " moves and computes nothing. Check its arguments, its source.inputs, and which kind of core it is for.");
   }
   recording.source = lines.source();
   return recording;
