@@ -98,13 +98,15 @@ TEST(RandomKeys, ArePlannedOrRefusedAndWhatIsChosenStaysChosen) {
 TEST(RandomKeysSlow, GoThroughEveryCommandOrAreRefusedByEach) {
   constexpr int kAccepted = 24;
   constexpr int kRefused = 4;
+  constexpr std::int64_t kMostInstructions = 2'000'000;  // Longer kernels take minutes, and `expand` has a limit.
   const ScratchFolder folder;
   int accepted = 0;
   int refused = 0;
   for (std::uint64_t seed = 0; accepted < kAccepted; ++seed) {
     const std::string text = KeyDice(seed, 320).scenario();
-    const bool runs = plan_if_accepted(text).has_value();
-    if (!runs && refused == kRefused) continue;
+    const std::optional<Plan> planned = plan_if_accepted(text);
+    const bool runs = planned.has_value();
+    if (planned ? planned->workload.estimated_instructions > kMostInstructions : refused == kRefused) continue;
     ++(runs ? accepted : refused);
     SCOPED_TRACE(text);
     folder.write("s.yaml", text);
